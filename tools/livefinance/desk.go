@@ -4,18 +4,14 @@
 package livefinance
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
+
+	"github.com/cloudwego/eino/components/tool"
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/figures"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/livefinance/market"
 )
 
@@ -31,55 +27,6 @@ type Desk struct {
 	Figures func(context.Context) (*figures.Engine, error)
 }
 
-// A Security is a company, fund or index that a question names.
-type Security struct {
-	// Asked is the name or ticker as it was given.
-	Asked  string
-	Symbol string
-	// Company has at least a name once the security has been quoted.
-	Company filings.Company
-	// Err says why Asked has no symbol.
-	Err error
-}
-
-// Name returns the best name known for the security.
-func (s Security) Name() string { return cmp.Or(s.Company.Name, s.Symbol, s.Asked) }
-
-func (s Security) aliases() []string {
-	var aliases []string
-	for _, alias := range slices.Concat([]string{s.Symbol}, s.Company.Tickers, []string{s.Asked}) {
-		if alias != "" && alias != s.Name() && !slices.Contains(aliases, alias) {
-			aliases = append(aliases, alias)
-		}
-	}
-	return aliases
-}
-
-type index struct {
-	pattern      *regexp.Regexp
-	symbol, name string
-}
-
-var indexes = sync.OnceValue(func() []index {
-	entry := func(pattern, symbol, name string) index {
-		return index{regexp.MustCompile(`(?i)\b(?:the )?(?:` + pattern + `)(?: index)?\b`), symbol, name}
-	}
-	return []index{
-		entry(`s ?& ?p(?:[ -]?500)?|sp ?500|spx`, "^GSPC", "S&P 500"),
-		entry(`nasdaq[ -]?100`, "^NDX", "Nasdaq-100"),
-		entry(`nasdaq(?: composite)?`, "^IXIC", "Nasdaq Composite"),
-		entry(`dow jones(?: industrial average)?|djia|the dow`, "^DJI", "Dow Jones Industrial Average"),
-		entry(`russell(?: ?2000)`, "^RUT", "Russell 2000"),
-		entry(`ftse(?: ?100)?`, "^FTSE", "FTSE 100"),
-		entry(`dax`, "^GDAXI", "DAX"),
-		entry(`nikkei(?: ?225)?`, "^N225", "Nikkei 225"),
-	}
-})
-
-func (i index) security(asked string) Security {
-	return Security{Asked: asked, Symbol: i.symbol, Company: filings.Company{Name: i.name}}
-}
-
 func (d *Desk) parser(ctx context.Context) (*query.Parser, error) {
 	if d.Parser == nil {
 		return query.NewParser(nil, nil), nil
@@ -87,84 +34,33 @@ func (d *Desk) parser(ctx context.Context) (*query.Parser, error) {
 	return d.Parser(ctx)
 }
 
-// Resolve finds the security that a name, ticker or CIK means: among known
-// companies first, then by the service's search. It never settles for a near match.
-func (d *Desk) Resolve(ctx context.Context, asked string) Security {
-	asked = strings.TrimSpace(asked)
-	for _, index := range indexes() {
-		if asked != "" && index.pattern.FindString(asked) == asked {
-			return index.security(asked)
-		}
+// Tools returns what an agent needs: live_finance_researcher, which stands for all of [Desk.TypedTools], and get_valuation.
+func (d *Desk) Tools() []tool.InvokableTool {
+	tools := []tool.InvokableTool{
+		runtime.NewTool(ToolName, "Live market data for listed companies, funds and indexes: price, market value and recent returns by default; "+
+			"also dividends, splits, key statistics, news, estimates, analysts' ratings, holders and options. Not for figures from filings.",
+			runtime.Repeatable, d.Research),
 	}
-	parser, err := d.parser(ctx)
-	if err != nil {
-		return Security{Asked: asked, Err: err}
+	if d.Figures == nil {
+		return tools
 	}
-	symbol, notSymbol := market.Symbol(asked)
-	company, err := parser.Company(asked)
-	switch {
-	case err == nil:
-		return d.listed(ctx, company, asked)
-	case !errors.Is(err, query.ErrUnknownCompany):
-		return Security{Asked: asked, Err: err}
-	case query.Symbol(asked) != "":
-		return Security{Asked: asked, Symbol: query.Symbol(asked)}
-	case notSymbol == nil && asked == strings.ToUpper(asked):
-		return Security{Asked: asked, Symbol: symbol}
-	}
-	found, err := d.Market.Find(ctx, asked)
-	// "Ford" is a name, and must not be taken for the ticker FORD; "qqq" can only be a ticker.
-	if err != nil && notSymbol == nil && asked == strings.ToLower(asked) {
-		return Security{Asked: asked, Symbol: symbol}
-	}
-	return Security{Asked: asked, Symbol: found.Symbol, Company: filings.Company{Name: found.Name}, Err: err}
+	return append(tools, runtime.NewTool(ValuationToolName,
+		"P/E, EV/EBITDA, price to sales and free cash flow yield from held filings and one price date, with the bridge to enterprise value.",
+		runtime.Repeatable, d.Valuate))
 }
 
-// listed picks a known company's symbol: the share class that was asked for, else its main one.
-func (d *Desk) listed(ctx context.Context, company filings.Company, asked string) Security {
-	security := Security{Asked: asked, Company: company}
-	switch typed, _ := market.Symbol(asked); {
-	case slices.Contains(company.Tickers, typed):
-		security.Symbol = typed
-	case len(company.Tickers) > 0:
-		security.Symbol, security.Err = market.Symbol(company.Tickers[0])
-	case query.Symbol(company.Name) != "":
-		security.Symbol = query.Symbol(company.Name)
-	default:
-		found, err := d.Market.Find(ctx, company.Name)
-		if security.Symbol = found.Symbol; err != nil {
-			security.Err = fmt.Errorf("its documents give no ticker, and %w", err)
-		}
+// TypedTools returns a tool for each topic, from market_price to market_options, for agents that prefer no plain query.
+func (d *Desk) TypedTools() []tool.InvokableTool {
+	type arguments struct {
+		Symbols   []string `json:"symbols" jsonschema_description:"Tickers or company names"`
+		Period    string   `json:"period,omitempty" jsonschema_description:"Such as 6mo, ytd, 2024, since 2024-01-30, or one date"`
+		Benchmark string   `json:"benchmark,omitempty" jsonschema_description:"Index or ticker to compare returns with"`
 	}
-	return security
-}
-
-// A quoted security has been asked for its price. Its quote's Err says why it has none.
-type quoted struct {
-	Security
-	quote market.Result
-}
-
-// missing reports that nothing more can be asked about the security.
-func (q quoted) missing() bool {
-	return q.Err != nil || errors.Is(q.quote.Err, market.ErrUnknownSymbol)
-}
-
-// quoteAll prices securities in one request, once each, and names those that had only a symbol.
-func (d *Desk) quoteAll(ctx context.Context, securities []Security) []quoted {
-	var all []quoted
-	var symbols []string
-	for _, security := range securities {
-		if security.Err != nil || !slices.Contains(symbols, security.Symbol) {
-			all = append(all, quoted{Security: security, quote: market.Result{Err: security.Err}})
-			symbols = append(symbols, security.Symbol)
-		}
+	var tools []tool.InvokableTool
+	for _, t := range topics {
+		tools = append(tools, runtime.NewTool("market_"+t.name, t.description, runtime.Repeatable, func(ctx context.Context, in arguments) (string, error) {
+			return d.Research(ctx, Request{Companies: in.Symbols, Topics: []string{t.name}, Period: in.Period, Benchmark: in.Benchmark})
+		}))
 	}
-	for i, result := range d.Market.Quotes(ctx, symbols...) {
-		if all[i].Err == nil {
-			all[i].quote = result
-			all[i].Company.Name = cmp.Or(all[i].Company.Name, result.Name)
-		}
-	}
-	return all
+	return tools
 }

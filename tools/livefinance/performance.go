@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/shopspring/decimal"
 
-	"example.com/tickmark/filings"
-	"example.com/tickmark/internal/english"
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/livefinance/market"
 )
@@ -19,24 +16,6 @@ import (
 // recent is what "recent performance" covers, the longest last.
 func recent() []market.Window {
 	return []market.Window{months(1), months(3), months(6), {Label: "year to date", YearToDate: true}, months(12)}
-}
-
-// windowsAndHistory returns the windows asked for, or the usual ones, and closes that reach back over them.
-func (d *Desk) windowsAndHistory(ctx context.Context, security quoted, asked question, usual []market.Window) ([]market.Window, market.History, error) {
-	windows := usual
-	if !asked.period.isZero() {
-		window, err := d.window(ctx, security.Security, asked.period, len(asked.securities))
-		if err != nil {
-			return nil, market.History{}, err
-		}
-		windows = []market.Window{window}
-	}
-	latest := filings.DateOf(time.Now())
-	if security.quote.Err == nil {
-		latest = security.quote.Date()
-	}
-	history, err := d.Market.History(ctx, security.Symbol, windows[len(windows)-1].Start(latest))
-	return windows, history, err
 }
 
 func (d *Desk) performance(ctx context.Context, security quoted, asked question) section {
@@ -88,46 +67,6 @@ func (d *Desk) performance(ctx context.Context, security quoted, asked question)
 type labelledSpan struct {
 	market.Span
 	label string
-}
-
-// closes cites the bars of one history, each once.
-type closes struct {
-	report  *Report
-	history market.History
-	cited   map[string]runtime.Evidence
-}
-
-func newCloses(r *Report, history market.History) closes {
-	return closes{report: r, history: history, cited: map[string]runtime.Evidence{}}
-}
-
-func (c closes) evidence(measure, label string, day filings.Date, value decimal.Decimal) runtime.Evidence {
-	e := runtime.Evidence{
-		Measure: measure, Label: label, Value: value.String(), Unit: c.history.Unit(),
-		End: day.String(), Source: sourceOf(c.history.Origin), Notes: c.history.Notes,
-	}
-	for _, split := range c.history.Splits {
-		if split.Date > day {
-			e.Notes = append(slices.Clip(e.Notes), fmt.Sprintf("Earlier prices and dividends are adjusted for the %s.", split))
-		}
-	}
-	return e
-}
-
-func (c closes) input(measure, label string, day filings.Date, value decimal.Decimal) runtime.Evidence {
-	key := measure + day.String()
-	if _, done := c.cited[key]; !done {
-		c.cited[key] = c.report.Input(c.evidence(measure, label, day, value))
-	}
-	return c.cited[key]
-}
-
-func (c closes) addDay(day filings.Date) {
-	if bar, ok := c.history.CloseOn(day); ok && day <= c.history.LastTrade {
-		c.cited["close"+bar.Date.String()] = c.report.Add(c.evidence("close", "close", bar.Date, bar.Close), bar.Date.String(), "on today's share basis")
-	} else {
-		c.report.Gap("close", "close on "+day.String(), fmt.Errorf("%s has no close for that day", c.history.Source))
-	}
 }
 
 func (c closes) change(measure, label string, span labelledSpan, first, last runtime.Evidence) runtime.Evidence {
@@ -201,73 +140,4 @@ func (b *benchmark) compare(r *Report, own runtime.Evidence, span labelledSpan, 
 	}
 	difference := decimal.RequireFromString(own.Value).Sub(decimal.RequireFromString(theirs.Value))
 	r.Add(Calculated(excess, difference, "%s - %s", own, theirs), b.Name()+" "+Cited(theirs))
-}
-
-func (d *Desk) history(ctx context.Context, security quoted, asked question) section {
-	windows, history, err := d.windowsAndHistory(ctx, security, asked, []market.Window{months(12)})
-	if err != nil {
-		return gap("period_high", "price history", err)
-	}
-	span, err := history.Span(windows[0])
-	if err != nil && asked.period.isZero() && len(history.Bars) > 0 {
-		span, err = history.Span(market.Window{From: history.Bars[0].Date})
-	}
-	if err != nil {
-		return gap("period_high", "price history", err)
-	}
-	return func(r *Report) {
-		closes, first, last := newCloses(r, history), span.First().Date, span.Last().Date
-		r.line("history from %s, %s to %s:", history.Source, first, last)
-		closes.addExtremes(span)
-		closes.addDividends(first, last)
-		splits, _ := history.SplitsBetween(first-1, last)
-		for _, split := range splits {
-			r.Add(runtime.Evidence{
-				Measure: "split", Label: "new shares for each old one", Value: split.New.DivRound(split.Old, 6).String(), Unit: "ratio",
-				End: split.Date.String(), Text: split.String(), Source: sourceOf(history.Origin),
-			})
-		}
-		if len(splits) == 0 {
-			closes.addNone("split", "splits", first, last)
-		}
-	}
-}
-
-func (c closes) addNone(measure, label string, first, last filings.Date) {
-	c.report.Add(runtime.Evidence{Measure: measure, Label: label, Text: "none", Start: first.String(), End: last.String(), Source: sourceOf(c.history.Origin)})
-}
-
-func (c closes) addExtremes(span market.Span) {
-	const label = "highest and lowest close"
-	// Trading days are five in seven, less holidays.
-	if days := int(span.Last().Date - span.First().Date); len(span.Bars) < days/2 {
-		c.report.Gap("period_high", label, fmt.Errorf("%s has only some days' closes", c.history.Source))
-		return
-	}
-	if len(span.Jumps) > 0 {
-		c.report.Gap("period_high", label, fmt.Errorf("%w on %s, which looks like a change of unit", market.ErrUnitJump, span.Jumps[0]))
-		return
-	}
-	byClose := func(a, b market.Bar) int { return a.Close.Cmp(b.Close) }
-	high, low := slices.MaxFunc(span.Bars, byClose), slices.MinFunc(span.Bars, byClose)
-	c.report.Add(c.evidence("period_high", "highest close", high.Date, high.Close), high.Date.String())
-	c.report.Add(c.evidence("period_low", "lowest close", low.Date, low.Close), low.Date.String())
-}
-
-func (c closes) addDividends(after, through filings.Date) {
-	const mostListed = 12
-	paid := slices.DeleteFunc(slices.Clone(c.history.Dividends), func(d market.Dividend) bool { return d.Date <= after || d.Date > through })
-	if len(paid) == 0 {
-		c.addNone("dividend", "dividends", after, through)
-		return
-	}
-	var sum decimal.Decimal
-	for i, dividend := range paid {
-		if sum = sum.Add(dividend.Amount); i >= len(paid)-mostListed {
-			c.report.Add(c.evidence("dividend", "dividend", dividend.Date, dividend.Amount), "ex-dividend "+dividend.Date.String())
-		}
-	}
-	total := c.evidence("dividends_total", "dividends in all", paid[0].Date, sum)
-	total.Start, total.End, total.Text = after.String(), through.String(), english.Count(len(paid), "payment")
-	c.report.Add(total)
 }

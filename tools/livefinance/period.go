@@ -1,7 +1,6 @@
 package livefinance
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"example.com/tickmark/filings"
-	"example.com/tickmark/filings/fiscal"
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/english"
 	"example.com/tickmark/internal/lazy"
@@ -171,85 +169,4 @@ func parsePeriod(text string) (period, error) {
 	return period{fiscal: &reported}, nil
 }
 
-// Window reads a period such as 6mo, ytd, 2024 or "since 2024-01-30", in calendar dates.
-func Window(text string) (market.Window, error) {
-	asked, err := parsePeriod(text)
-	if err != nil {
-		return market.Window{}, err
-	}
-	return new(Desk).window(context.Background(), Security{Asked: "a chart"}, asked, 1)
-}
-
 const anyReport = "filing"
-
-// window gives a period its dates for one of several securities.
-func (d *Desk) window(ctx context.Context, security Security, asked period, among int) (market.Window, error) {
-	switch {
-	case asked.err != nil || asked.filing == "" && asked.fiscal == nil && asked.day == 0:
-		return asked.window, asked.err
-	case asked.day != 0:
-		return market.Window{Label: "since " + asked.day.String(), From: asked.day}, nil
-	}
-	var held []filings.Header
-	if d.Filings != nil && security.Company.ID != 0 {
-		library, err := d.Filings(ctx)
-		if err == nil {
-			held, err = library.Documents(ctx, security.Company.ID)
-		}
-		if err != nil {
-			return market.Window{}, err
-		}
-	}
-	if asked.filing != "" {
-		return sinceFiled(security, held, asked)
-	}
-
-	wanted := fiscal.Align(*asked.fiscal, among)
-	// Share prices go by the calendar year, and by the calendar wherever the company's own is unknown.
-	if asked.fiscal.Basis == query.Unsaid && !wanted.Latest() && (len(held) == 0 || wanted.Span == query.Year || wanted.Span == query.AnySpan) {
-		wanted.Basis = query.Calendar
-	}
-	if wanted.Basis == query.Calendar {
-		held = nil
-	} else if len(held) == 0 {
-		return market.Window{}, fmt.Errorf("the dates of %s are not known for %s without its filings; give dates instead", wanted, security.Name())
-	}
-	since := wanted.Since
-	wanted.Since = false
-	spans, err := fiscal.Infer(held, nil).Resolve(wanted)
-	if err != nil {
-		return market.Window{}, err
-	}
-	window := market.Window{Label: asked.fiscal.String(), From: spans[0].Start - 1, To: spans[len(spans)-1].End}
-	if since {
-		window.To = 0
-	}
-	return window, nil
-}
-
-// sinceFiled starts from the close of the day on which the latest matching report was filed.
-func sinceFiled(security Security, held []filings.Header, asked period) (market.Window, error) {
-	calendar := fiscal.Infer(held, nil)
-	var span fiscal.Span
-	if asked.fiscal != nil && !asked.fiscal.Latest() {
-		wanted := *asked.fiscal
-		wanted.Since = false
-		var err error
-		if span, err = calendar.Single(wanted); err != nil {
-			return market.Window{}, err
-		}
-	}
-	for _, document := range held {
-		reported, _ := calendar.Reported(document)
-		isReport := asked.filing == anyReport && fiscal.Periodic(document.Form)
-		if !isReport && document.Form != asked.filing || span.End != 0 && !fiscal.Near(span.End, reported.End) {
-			continue
-		}
-		name := fmt.Sprintf("%s for %s", document.Form, document.PeriodEnd)
-		if document.Filed == 0 {
-			return market.Window{}, fmt.Errorf("the %s does not say when it was filed; give the date instead", name)
-		}
-		return market.Window{Label: fmt.Sprintf("since the %s, filed %s", name, document.Filed), From: document.Filed}, nil
-	}
-	return market.Window{}, fmt.Errorf("no such %s of %s is held, so its date is not known", asked.filing, security.Name())
-}

@@ -94,17 +94,6 @@ func (d *Desk) read(ctx context.Context, request Request) (asked question, err e
 	return asked, err
 }
 
-// takeIndexes removes the stock indexes from a text, where they would be read as companies.
-func takeIndexes(text string) (rest string, names []string) {
-	text = exchangeTag().ReplaceAllString(text, " ")
-	for _, index := range indexes() {
-		if index.pattern.MatchString(text) {
-			text, names = index.pattern.ReplaceAllString(text, " "), append(names, index.name)
-		}
-	}
-	return text, names
-}
-
 // namesIn lists the securities of a query in order, keeping each share class that was typed.
 func namesIn(parsed query.Query) (names []string) {
 	for i, term := range parsed.Terms {

@@ -123,3 +123,5 @@ func Calculated(e runtime.Evidence, value decimal.Decimal, formula string, input
 	e.Formula = fmt.Sprintf(formula, names...)
 	return e
 }
+
+func valueOf(e runtime.Evidence) decimal.Decimal { return decimal.RequireFromString(e.Value) }

@@ -43,3 +43,6 @@ func (s *Sheet) addSurprise(quarter filings.Date, currency string, actual, expec
 	s.add(expected, Figure{Measure: "eps_consensus", Label: label("expected EPS"), Unit: currency + "/share", Forecast: true})
 	s.add(percent, Figure{Measure: "eps_surprise", Label: label("EPS surprise"), Unit: "percent"})
 }
+
+// Yahoo rounds the ends of fiscal periods to the month, so labels name the month alone.
+func monthOf(day filings.Date) string { return day.Time().Format("January 2006") }

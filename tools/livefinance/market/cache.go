@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/singleflight"
 )
 
@@ -67,19 +66,4 @@ func (c *cache[T]) get(ctx context.Context, key string, life time.Duration, load
 		return load() // the caller whose load this shared gave up
 	}
 	return loaded.(T), err
-}
-
-// Each applies ask to every item, a few at a time, and returns the answers in order.
-func Each[In, Out any](items []In, ask func(In) Out) []Out {
-	answers := make([]Out, len(items))
-	var group errgroup.Group
-	group.SetLimit(6)
-	for i, item := range items {
-		group.Go(func() error {
-			answers[i] = ask(item)
-			return nil
-		})
-	}
-	_ = group.Wait() // ask cannot fail
-	return answers
 }

@@ -87,19 +87,3 @@ func (h History) sinceLastSplit() (span filings.Period) {
 	}
 	return span
 }
-
-// unitJump returns 1 or -1 if a price rose or fell about 100-fold, as when a feed mixes pounds and pence.
-func unitJump(before, after decimal.Decimal) int {
-	magnitude := func(d decimal.Decimal) int { return d.NumDigits() + int(d.Exponent()) }
-	if magnitude(before) == magnitude(after) {
-		return 0
-	}
-	const leastJump = 50
-	switch ratio := after.InexactFloat64() / before.InexactFloat64(); {
-	case ratio >= leastJump:
-		return 1
-	case ratio <= 1.0/leastJump:
-		return -1
-	}
-	return 0
-}

@@ -58,24 +58,6 @@ func (n number) day(zone *time.Location) filings.Date {
 	return filings.DateOf(time.Unix(n.Decimal.IntPart(), 0).In(zone))
 }
 
-// MajorUnit returns the currency behind a code as quoted, and the power of ten
-// that converts to it: GBp, pence, is GBP and -2. Letter case matters.
-func MajorUnit(quoted string) (currency string, power int32) {
-	switch quoted {
-	case "GBp", "GBX":
-		return "GBP", -2
-	case "ZAc", "ZAC":
-		return "ZAR", -2
-	case "ILA":
-		return "ILS", -2
-	case "USX":
-		return "USD", -2
-	case "KWF":
-		return "KWD", -3
-	}
-	return quoted, 0
-}
-
 // zoneOf returns a named zone, or the fixed offset where the name is unknown.
 func zoneOf(name string, offsetSeconds int) *time.Location {
 	if zone, err := time.LoadLocation(name); err == nil && name != "" {
