@@ -2,7 +2,6 @@ package livefinance
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"example.com/tickmark/filings/figures"
@@ -19,9 +18,11 @@ func (v *valuer) bridge(equity runtime.Evidence, operatingLeases bool) (runtime.
 	case debt.Missing() && !debt.Unreported():
 		return runtime.Evidence{}, errors.New(debt.Reason)
 	}
-	claims, notes := []string{"total_debt", "finance_leases_outside_debt", "preferred_stock", "minority_interest", "redeemable_equity"}, []string{"Enterprise value leaves out operating leases."}
+	claims := []string{"total_debt", "finance_leases_outside_debt", "preferred_stock", "minority_interest", "redeemable_equity"}
 	if operatingLeases {
-		claims, notes = append(claims, "operating_leases"), nil
+		claims = append(claims, "operating_leases")
+	} else {
+		v.note("Enterprise value leaves out operating leases.")
 	}
 	v.line("bridge from market value to enterprise value:")
 	total, formula, inputs := valueOf(equity), "%s", []runtime.Evidence{equity}
@@ -29,13 +30,14 @@ func (v *valuer) bridge(equity runtime.Evidence, operatingLeases bool) (runtime.
 	for i, metric := range append(claims, "cash", "short_term_investments") {
 		part, sign := v.balance(metric), "+"
 		if strings.Contains(part.Reason, figures.WithinDebt) {
-			notes = append(notes, fmt.Sprintf("%s: %s", v.security.Name(), part.Reason))
+			v.note("%s: %s", v.security.Name(), part.Reason)
 			continue
 		}
 		// Quarterly reports often leave leases to the annual one.
 		if strings.Contains(metric, "leases") && part.Unreported() {
 			if annual := v.book.Figure(metric, query.Period{Span: query.Year}); !annual.Missing() {
-				part, notes = annual, append(notes, fmt.Sprintf("%s of %s are from its annual report, at %s.", annual.Label, v.security.Name(), annual.End))
+				part = annual
+				v.note("%s of %s are from its annual report, at %s.", annual.Label, v.security.Name(), annual.End)
 			}
 		}
 		switch {
@@ -50,8 +52,7 @@ func (v *valuer) bridge(equity runtime.Evidence, operatingLeases bool) (runtime.
 		formula, inputs = formula+" "+sign+" %s", append(inputs, v.addFigure(sign, part))
 	}
 	if len(absent) > 0 {
-		notes = append(notes, fmt.Sprintf("The enterprise value of %s leaves out what no line of its statements gives: %s.", v.security.Name(), strings.Join(absent, ", ")))
+		v.note("The enterprise value of %s leaves out what no line of its statements gives: %s.", v.security.Name(), strings.Join(absent, ", "))
 	}
-	v.notes = append(v.notes, notes...)
 	return v.Add(Calculated(v.result("enterprise_value", "enterprise value", equity.Unit), total, formula, inputs...)), nil
 }

@@ -28,7 +28,7 @@ func (v *valuer) priceOn(ctx context.Context, day filings.Date) runtime.Evidence
 		v.day = bar.Date
 	}
 	if v.day != day {
-		v.notes = append(v.notes, fmt.Sprintf("%s is priced on %s, for want of a close on %s, the date of the others.", v.security.Name(), v.day, day))
+		v.note("%s is priced on %s, for want of a close on %s, the date of the others.", v.security.Name(), v.day, day)
 	}
 	if !ok {
 		return v.Price(quote)
@@ -63,10 +63,10 @@ func (v *valuer) marketCap(ctx context.Context, price runtime.Evidence) (runtime
 	if !quote.MarketCap.Valid {
 		return runtime.Evidence{}, fmt.Errorf("%w, and %s gave no market value", unfit, quote.Source)
 	}
-	v.notes = append(v.notes, fmt.Sprintf("The market value of %s is %s's, since %v.", v.security.Name(), quote.Source, unfit))
+	v.note("The market value of %s is %s's, since %v.", v.security.Name(), quote.Source, unfit)
 	stated := fromQuote(quote, "market_cap", "market value", quote.MarketCap.Decimal, quote.Currency)
 	if v.day == quote.Date() {
-		stated.Notes = v.result("", "", "").Notes
+		stated.Notes = v.allNotes()
 		return v.Add(stated), nil
 	}
 	stated.Measure = "latest_market_cap"

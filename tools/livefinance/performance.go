@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/shopspring/decimal"
-
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/livefinance/market"
 )
@@ -32,14 +30,7 @@ func (d *Desk) performance(ctx context.Context, security quoted, asked question)
 			failures = append(failures, err)
 		}
 	}
-	var against *benchmark
-	if asked.benchmark != nil && len(spans) > 0 {
-		against = &benchmark{Security: *asked.benchmark, err: asked.benchmark.Err}
-		if against.err == nil {
-			earliest := slices.MinFunc(spans, func(a, b labelledSpan) int { return cmp.Compare(a.First().Date, b.First().Date) })
-			against.history, against.err = d.Market.History(ctx, against.Symbol, earliest.First().Date)
-		}
-	}
+	against := d.benchmarkOver(ctx, asked.benchmark, spans)
 	return func(r *Report) {
 		closes := newCloses(r, history)
 		if asked.period.day != 0 {
@@ -80,7 +71,7 @@ func (c closes) change(measure, label string, span labelledSpan, first, last run
 	if len(span.Jumps) > 0 {
 		e.Notes = append(e.Notes, fmt.Sprintf("The closes jump about 100-fold on %s and later jump back, a fault in the data that this return is clear of.", span.Jumps[0]))
 	}
-	value := market.PercentChange(decimal.RequireFromString(first.Value), decimal.RequireFromString(last.Value))
+	value := market.PercentChange(valueOf(first), valueOf(last))
 	return Calculated(e, value, "(%s / %s - 1) * 100", last, first)
 }
 
@@ -117,6 +108,19 @@ type benchmark struct {
 	err     error
 }
 
+// benchmarkOver fetches a benchmark's closes as far back as the spans go. It returns nil if there is nothing to compare.
+func (d *Desk) benchmarkOver(ctx context.Context, security *Security, spans []labelledSpan) *benchmark {
+	if security == nil || len(spans) == 0 {
+		return nil
+	}
+	b := &benchmark{Security: *security, err: security.Err}
+	if b.err == nil {
+		earliest := slices.MinFunc(spans, func(a, b labelledSpan) int { return cmp.Compare(a.First().Date, b.First().Date) })
+		b.history, b.err = d.Market.History(ctx, b.Symbol, earliest.First().Date)
+	}
+	return b
+}
+
 // compare sets a price return beside the benchmark's between the same days. Indexes leave out dividends too.
 func (b *benchmark) compare(r *Report, own runtime.Evidence, span labelledSpan, currency string) {
 	label := "price return less that of " + b.Name()
@@ -138,6 +142,6 @@ func (b *benchmark) compare(r *Report, own runtime.Evidence, span labelledSpan, 
 	if b.history.Currency != currency {
 		excess.Notes = []string{fmt.Sprintf("Each return is in its own currency: %s and %s.", currency, b.history.Currency)}
 	}
-	difference := decimal.RequireFromString(own.Value).Sub(decimal.RequireFromString(theirs.Value))
+	difference := valueOf(own).Sub(valueOf(theirs))
 	r.Add(Calculated(excess, difference, "%s - %s", own, theirs), b.Name()+" "+Cited(theirs))
 }

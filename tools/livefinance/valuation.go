@@ -50,7 +50,7 @@ func (d *Desk) Valuate(ctx context.Context, request ValuationRequest) (string, e
 		report.About(security.Security)
 		v := valuer{Desk: d, Report: report, security: security}
 		if d.chosenByModel(ctx, security.Security, request) {
-			v.notes = []string{fmt.Sprintf("%s is a peer chosen by the model, not by the user.", security.Name())}
+			v.note("%s is a peer chosen by the model, not by the user.", security.Name())
 		}
 		if err := v.value(ctx, engine, day, request.OperatingLeases); err != nil {
 			report.Gap("pe_ratio", "valuation", err)
@@ -82,7 +82,15 @@ type valuer struct {
 	notes []string
 }
 
-func (v *valuer) value(ctx context.Context, engine *figures.Engine, day filings.Date, operatingLeases bool) (err error) {
+// note qualifies every result from here on.
+func (v *valuer) note(format string, args ...any) {
+	v.notes = append(v.notes, fmt.Sprintf(format, args...))
+}
+
+// allNotes returns the valuer's notes and the quote's.
+func (v *valuer) allNotes() []string { return slices.Concat(v.notes, v.security.quote.Notes) }
+
+func (v *valuer) value(ctx context.Context, engine *figures.Engine, day filings.Date, operatingLeases bool) error {
 	switch {
 	case v.security.quote.Err != nil:
 		return v.security.quote.Err
@@ -90,22 +98,8 @@ func (v *valuer) value(ctx context.Context, engine *figures.Engine, day filings.
 		return errors.New("none of its filings is held; fetch them, or ask for its key statistics instead")
 	}
 	price := v.priceOn(ctx, day)
-	if v.book, err = engine.Book(ctx, v.security.Company, v.day); err != nil {
+	if err := v.openBook(ctx, engine); err != nil {
 		return err
-	}
-	if _, public := v.book.Calendar.Latest(); !public {
-		v.notes = append(v.notes, fmt.Sprintf("Every report held of %s was filed after its price of %s.", v.security.Name(), v.day))
-		if v.book, err = engine.Book(ctx, v.security.Company, 0); err != nil {
-			return err
-		}
-	}
-	latest, held := v.book.Calendar.Latest()
-	if !held {
-		return fiscal.ErrNothingHeld
-	}
-	const staleAfter = 200
-	if v.day-latest.End > staleAfter {
-		v.notes = append(v.notes, fmt.Sprintf("The latest results held of %s are to %s, long before its price of %s.", v.security.Name(), latest.End, v.day))
 	}
 	income := v.trailing("net_income")
 	if reporting := cmp.Or(income.Unit, v.balance("cash").Unit); reporting != "" && reporting != v.security.quote.Currency {
@@ -125,9 +119,31 @@ func (v *valuer) value(ctx context.Context, engine *figures.Engine, day filings.
 		return nil
 	}
 	if operatingLeases {
-		v.notes = append(v.notes, "Enterprise value includes operating leases, while EBITDA is still after their rent.")
+		v.note("Enterprise value includes operating leases, while EBITDA is still after their rent.")
 	}
 	v.multiple("ev_to_ebitda", "EV/EBITDA", enterprise, v.trailing("ebitda"))
+	return nil
+}
+
+// openBook reads the filings that were public on the price's date or, if none was, all of them.
+func (v *valuer) openBook(ctx context.Context, engine *figures.Engine) (err error) {
+	if v.book, err = engine.Book(ctx, v.security.Company, v.day); err != nil {
+		return err
+	}
+	if _, public := v.book.Calendar.Latest(); !public {
+		v.note("Every report held of %s was filed after its price of %s.", v.security.Name(), v.day)
+		if v.book, err = engine.Book(ctx, v.security.Company, 0); err != nil {
+			return err
+		}
+	}
+	latest, held := v.book.Calendar.Latest()
+	if !held {
+		return fiscal.ErrNothingHeld
+	}
+	const staleAfter = 200
+	if v.day-latest.End > staleAfter {
+		v.note("The latest results held of %s are to %s, long before its price of %s.", v.security.Name(), latest.End, v.day)
+	}
 	return nil
 }
 
@@ -149,10 +165,7 @@ func (v *valuer) addFigure(sign string, f *figures.Figure) runtime.Evidence {
 }
 
 func (v *valuer) result(measure, label, unit string) runtime.Evidence {
-	return runtime.Evidence{
-		Measure: measure, Label: label, Unit: unit, End: v.day.String(), Source: sourceOf(v.security.quote.Origin),
-		Notes: slices.Concat(v.notes, v.security.quote.Notes),
-	}
+	return runtime.Evidence{Measure: measure, Label: label, Unit: unit, End: v.day.String(), Source: sourceOf(v.security.quote.Origin), Notes: v.allNotes()}
 }
 
 func (v *valuer) multiple(measure, label string, worth runtime.Evidence, base *figures.Figure) {

@@ -90,7 +90,7 @@ func (f *finnhub) Quotes(ctx context.Context, symbols []string) []Result {
 		}
 		quote := Quote{
 			Symbol: symbol, Origin: finnhubOrigin(), Currency: "USD", Price: fields["c"].Decimal,
-			Time: time.Unix(fields["t"].Decimal.IntPart(), 0).In(zoneOf("America/New_York", 0)),
+			Time: fields["t"].time(zoneOf("America/New_York", 0)),
 		}
 		// In a long list, the minute's calls go to prices.
 		if len(symbols) <= f.limiter.Burst()/2 {

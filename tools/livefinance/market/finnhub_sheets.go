@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shopspring/decimal"
-
 	"example.com/tickmark/filings"
 )
 
@@ -39,24 +37,21 @@ func (f *finnhub) statistics(ctx context.Context, symbol string, sheet *Sheet) e
 		return err
 	}
 	fields := answer.Metric
-	add := func(value decimal.NullDecimal, measure, label, unit string) {
-		sheet.add(value, Figure{Measure: measure, Label: label, Unit: unit})
-	}
 	if profile := f.profile(ctx, symbol); profile.domestic() {
-		add(fields["peTTM"].positive().value(), "pe_trailing", "trailing P/E", "ratio")
-		sheet.add(fields["forwardPE"].positive().value(), Figure{Measure: "pe_forward", Label: "forward P/E", Unit: "ratio", Forecast: true})
-		add(fields["pb"].positive().value(), "price_to_book", "price to book", "ratio")
-		add(fields["psTTM"].positive().value(), "ps_trailing", "trailing price to sales", "ratio")
-		add(fields["epsTTM"].value(), "eps_ttm", "trailing 12-month EPS", "USD/share")
-		add(fields["dividendIndicatedAnnual"].positive().value(), "dividend_rate", "annual dividend", "USD/share")
-		add(fields["dividendYieldIndicatedAnnual"].positive().value(), "dividend_yield", "dividend yield", "percent")
-		add(profile.ShareOutstanding.positive().shift(6), "shares_outstanding", "shares outstanding", "shares")
-		add(fields["3MonthAverageTradingVolume"].positive().shift(6), "average_volume", "average daily volume over 3 months", "shares")
+		sheet.add(fields["peTTM"].positive().value(), trailingPE)
+		sheet.add(fields["forwardPE"].positive().value(), forwardPE)
+		sheet.add(fields["pb"].positive().value(), priceToBook)
+		sheet.add(fields["psTTM"].positive().value(), priceToSales)
+		sheet.add(fields["epsTTM"].value(), trailingEPS.perShare("USD"))
+		sheet.add(fields["dividendIndicatedAnnual"].positive().value(), annualDividend.perShare("USD"))
+		sheet.add(fields["dividendYieldIndicatedAnnual"].positive().value(), dividendYield)
+		sheet.add(profile.ShareOutstanding.positive().shift(6), Figure{Measure: "shares_outstanding", Label: "shares outstanding", Unit: "shares"})
+		sheet.add(fields["3MonthAverageTradingVolume"].positive().shift(6), averageVolume)
 	}
-	add(fields["beta"].value(), "beta", "beta", "ratio")
-	add(fields["netProfitMarginTTM"].value(), "net_margin_ttm", "trailing 12-month net margin", "percent")
-	add(fields["roeTTM"].value(), "return_on_equity_ttm", "trailing 12-month return on equity", "percent")
-	add(fields["totalDebt/totalEquityQuarterly"].value(), "debt_to_equity", "debt to equity", "ratio")
+	sheet.add(fields["beta"].value(), beta)
+	sheet.add(fields["netProfitMarginTTM"].value(), netMargin)
+	sheet.add(fields["roeTTM"].value(), returnOnEquity)
+	sheet.add(fields["totalDebt/totalEquityQuarterly"].value(), debtToEquity)
 	return nil
 }
 

@@ -50,12 +50,17 @@ func (n number) positive() number {
 	return n
 }
 
-// day reads seconds since 1970 as a date in a zone.
+// time reads the number as seconds since 1970.
+func (n number) time(zone *time.Location) time.Time {
+	return time.Unix(n.Decimal.IntPart(), 0).In(zone)
+}
+
+// day returns the date of that time in a zone, or none for a missing number.
 func (n number) day(zone *time.Location) filings.Date {
 	if !n.Valid {
 		return 0
 	}
-	return filings.DateOf(time.Unix(n.Decimal.IntPart(), 0).In(zone))
+	return filings.DateOf(n.time(zone))
 }
 
 // zoneOf returns a named zone, or the fixed offset where the name is unknown.

@@ -44,6 +44,7 @@ type service struct {
 	resting map[string]rest
 }
 
+// A rest is a time for which a host or endpoint is not asked.
 type rest struct {
 	until time.Time
 	cause error
@@ -54,6 +55,7 @@ type reply struct {
 	body   []byte
 	// from is the address that answered, after redirects.
 	from *url.URL
+	// wait is what Retry-After asks for.
 	wait time.Duration
 }
 
@@ -91,7 +93,7 @@ func (s *service) get(ctx context.Context, address string, header http.Header) (
 		return reply{}, err
 	}
 	got, err := s.send(request)
-	if err == nil && got.passing() && got.wait <= longestRetryWait {
+	if err == nil && got.transient() && got.wait <= longestRetryWait {
 		select {
 		case <-ctx.Done():
 			return reply{}, ctx.Err()
@@ -104,13 +106,13 @@ func (s *service) get(ctx context.Context, address string, header http.Header) (
 		return reply{}, err
 	case got.status == http.StatusTooManyRequests:
 		return reply{}, s.rest(endpoint, got.wait, fmt.Errorf("%s is limiting requests (HTTP 429)", s.name))
-	case got.passing():
+	case got.transient():
 		return reply{}, fmt.Errorf("%s is down (HTTP %d)", s.name, got.status)
 	}
 	return got, nil
 }
 
-func (r reply) passing() bool {
+func (r reply) transient() bool {
 	return r.status == http.StatusTooManyRequests || r.status >= http.StatusInternalServerError
 }
 

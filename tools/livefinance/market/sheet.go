@@ -49,3 +49,24 @@ func (s *Sheet) add(value decimal.NullDecimal, figure Figure) {
 		s.Figures = append(s.Figures, figure)
 	}
 }
+
+// The statistics that both services give, named once so that a measure means the same from either.
+var (
+	trailingPE     = Figure{Measure: "pe_trailing", Label: "trailing P/E", Unit: "ratio"}
+	forwardPE      = Figure{Measure: "pe_forward", Label: "forward P/E", Unit: "ratio", Forecast: true}
+	priceToBook    = Figure{Measure: "price_to_book", Label: "price to book", Unit: "ratio"}
+	priceToSales   = Figure{Measure: "ps_trailing", Label: "trailing price to sales", Unit: "ratio"}
+	trailingEPS    = Figure{Measure: "eps_ttm", Label: "trailing 12-month EPS"}
+	annualDividend = Figure{Measure: "dividend_rate", Label: "annual dividend"}
+	dividendYield  = Figure{Measure: "dividend_yield", Label: "dividend yield", Unit: "percent"}
+	beta           = Figure{Measure: "beta", Label: "beta", Unit: "ratio"}
+	averageVolume  = Figure{Measure: "average_volume", Label: "average daily volume over 3 months", Unit: "shares"}
+	netMargin      = Figure{Measure: "net_margin_ttm", Label: "trailing 12-month net margin", Unit: "percent"}
+	returnOnEquity = Figure{Measure: "return_on_equity_ttm", Label: "trailing 12-month return on equity", Unit: "percent"}
+	debtToEquity   = Figure{Measure: "debt_to_equity", Label: "debt to equity", Unit: "ratio"}
+)
+
+func (f Figure) perShare(currency string) Figure {
+	f.Unit = currency + "/share"
+	return f
+}

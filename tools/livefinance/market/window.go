@@ -1,6 +1,7 @@
 package market
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -57,13 +58,7 @@ func (h History) Span(w Window) (Span, error) {
 		return Span{}, fmt.Errorf("%s has no closing prices of %s for those dates", h.Source, h.Symbol)
 	}
 	latest := h.Bars[len(h.Bars)-1].Date
-	start, end := w.Start(latest), latest
-	if start == 0 {
-		start = h.FirstTrade
-		if start == 0 {
-			start = h.Bars[0].Date
-		}
-	}
+	start, end := cmp.Or(w.Start(latest), h.FirstTrade, h.Bars[0].Date), latest
 	partial := w.To > latest+longestClosure/2 && h.LastTrade <= latest+longestClosure
 	if w.To != 0 && !partial {
 		end = w.To

@@ -86,12 +86,12 @@ func (s *Sheet) addContracts(side string, contracts []numbers, expiry filings.Da
 	nearest := contracts[:min(len(contracts), strikesShown)]
 	slices.SortFunc(nearest, func(a, b numbers) int { return strike(a).Cmp(strike(b)) })
 	for _, contract := range nearest {
-		name := fmt.Sprintf("%s %s %s", expiry, strike(contract), side)
-		for _, field := range [][2]string{{"bid", "bid"}, {"ask", "ask"}, {"lastPrice", "last"}} {
-			s.add(contract[field[0]].positive().shift(power), Figure{Measure: side + "_" + field[1], Label: name + ", " + field[1], Unit: quote.Unit()})
+		title := fmt.Sprintf("%s %s %s", expiry, strike(contract), side)
+		for _, field := range []struct{ key, name string }{{"bid", "bid"}, {"ask", "ask"}, {"lastPrice", "last"}} {
+			s.add(contract[field.key].positive().shift(power), Figure{Measure: side + "_" + field.name, Label: title + ", " + field.name, Unit: quote.Unit()})
 		}
 		if contract["bid"].positive().Valid { // without a market, Yahoo's volatility is a placeholder
-			s.add(contract["impliedVolatility"].shift(2), Figure{Measure: side + "_volatility", Label: name + ", implied volatility", Unit: "percent"})
+			s.add(contract["impliedVolatility"].shift(2), Figure{Measure: side + "_volatility", Label: title + ", implied volatility", Unit: "percent"})
 		}
 	}
 }

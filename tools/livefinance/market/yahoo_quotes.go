@@ -22,6 +22,7 @@ type yahooQuote struct {
 	numbers numbers
 }
 
+// yahooNames are the fields of a row that are not numbers.
 type yahooNames struct {
 	Symbol, LongName, ShortName                string
 	QuoteType, InstrumentType, DataGranularity string
@@ -40,12 +41,10 @@ func (q yahooQuote) zone() *time.Location {
 	return zoneOf(q.ExchangeTimezoneName, int(offset))
 }
 
-func (q yahooQuote) time() time.Time {
-	return time.Unix(q.numbers["regularMarketTime"].Decimal.IntPart(), 0).In(q.zone())
-}
+func (q yahooQuote) time() time.Time { return q.numbers["regularMarketTime"].time(q.zone()) }
 
-func (q yahooQuote) listing() Listing {
-	return Listing{Symbol: q.Symbol, Name: cmp.Or(q.LongName, q.ShortName)}
+func (n yahooNames) listing() Listing {
+	return Listing{Symbol: n.Symbol, Name: cmp.Or(n.LongName, n.ShortName)}
 }
 
 // quote refuses the priceless rows that Yahoo keeps for dead symbols, most on its pseudo-exchange YHD.

@@ -1,7 +1,6 @@
 package market
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -32,7 +31,7 @@ func (y *yahoo) Search(ctx context.Context, name string) ([]Listing, error) {
 	var listings []Listing
 	for _, match := range found.Quotes {
 		if match.Symbol != "" && (match.QuoteType == "EQUITY" || match.QuoteType == "ETF" || match.QuoteType == "MUTUALFUND") {
-			listings = append(listings, Listing{Symbol: match.Symbol, Name: cmp.Or(match.LongName, match.ShortName)})
+			listings = append(listings, match.listing())
 		}
 	}
 	return listings, err

@@ -1,6 +1,7 @@
 package market
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -26,7 +27,7 @@ func (y *yahoo) Sheet(ctx context.Context, symbol string, topic Topic) (Sheet, e
 	}
 	sheet := yahooSheet{Origin: yahooOrigin(symbol), Time: time.Now().UTC(), zone: row.zone()}
 	if stamp := summary.Price.numbers["regularMarketTime"]; stamp.Valid {
-		sheet.Time = time.Unix(stamp.Decimal.IntPart(), 0).In(sheet.zone)
+		sheet.Time = stamp.time(sheet.zone)
 	} else if row.Symbol != "" {
 		sheet.Time = row.time()
 	}
@@ -43,6 +44,7 @@ func (y *yahoo) Sheet(ctx context.Context, symbol string, topic Topic) (Sheet, e
 	return Sheet{}, fmt.Errorf("%s has no %s for %s", yahooName, topic, symbol)
 }
 
+// A yahooSheet is a sheet being filled from a summary.
 type yahooSheet struct {
 	Sheet
 	zone *time.Location
@@ -52,11 +54,7 @@ type yahooSheet struct {
 }
 
 func (s *yahooSheet) read(topic Topic, summary yahooSummary, row yahooQuote) {
-	quoted := summary.Price.Currency
-	if quoted == "" {
-		quoted = row.Currency
-	}
-	s.currency, s.power = MajorUnit(quoted)
+	s.currency, s.power = MajorUnit(cmp.Or(summary.Price.Currency, row.Currency))
 	switch topic {
 	case Statistics:
 		s.statistics(summary)
@@ -81,47 +79,43 @@ func (s *yahooSheet) statistics(summary yahooSummary) {
 	if summary.SummaryDetail.numbers != nil {
 		fields["forwardPE"] = summary.SummaryDetail.numbers["forwardPE"]
 	}
-	perShare := s.currency + "/share"
-	add := func(value decimal.NullDecimal, measure, label, unit string) {
-		s.add(value, Figure{Measure: measure, Label: label, Unit: unit})
-	}
-	add(fields["trailingPE"].positive().value(), "pe_trailing", "trailing P/E", "ratio")
-	s.add(fields["forwardPE"].positive().value(), Figure{Measure: "pe_forward", Label: "forward P/E", Unit: "ratio", Forecast: true})
+	s.add(fields["trailingPE"].positive().value(), trailingPE)
+	s.add(fields["forwardPE"].positive().value(), forwardPE)
+	s.againstAccounts(fields, summary.FinancialData.FinancialCurrency)
+	s.add(fields["trailingEps"].value(), trailingEPS.perShare(s.currency))
+	s.add(fields["dividendRate"].positive().value(), annualDividend.perShare(s.currency))
+	s.add(fields["dividendYield"].positive().shift(2), dividendYield)
+	s.add(fields["beta"].value(), beta)
+	s.add(fields["sharesOutstanding"].positive().value(), Figure{Measure: "shares_outstanding", Label: "shares outstanding of this class", Unit: "shares"})
+	s.add(fields["shortPercentOfFloat"].shift(2), Figure{Measure: "short_percent", Label: "short interest as a share of the float", Unit: "percent"})
+	s.add(fields["averageVolume"].positive().value(), averageVolume)
+	s.add(fields["fiftyDayAverage"].positive().shift(s.power), Figure{Measure: "average_50d", Label: "50-day average price"}.perShare(s.currency))
+	s.add(fields["twoHundredDayAverage"].positive().shift(s.power), Figure{Measure: "average_200d", Label: "200-day average price"}.perShare(s.currency))
+	s.add(fields["profitMargins"].shift(2), netMargin)
+	s.add(fields["returnOnEquity"].shift(2), returnOnEquity)
+	s.add(fields["debtToEquity"].shift(-2), debtToEquity) // the one percentage among fractions
+}
 
-	// Yahoo's own price to book divides pence by pounds, and an ADR's dollars by its home currency.
-	reporting, _ := MajorUnit(summary.FinancialData.FinancialCurrency)
-	price, book := fields["regularMarketPrice"].positive().shift(s.power), fields["bookValue"].positive()
-	switch {
-	case reporting == s.currency && price.Valid && book.Valid:
-		add(decimal.NewNullDecimal(price.Decimal.DivRound(book.Decimal, 4)), "price_to_book", "price to book", "ratio")
-	case reporting != s.currency && reporting != "":
-		s.Figures = append(s.Figures, Figure{Measure: "price_to_book", Label: "price to book and to sales",
+// againstAccounts adds the price's ratios to book value and sales, where the accounts are in its currency.
+// Yahoo's own price to book divides pence by pounds, and an ADR's dollars by its home currency.
+func (s *yahooSheet) againstAccounts(fields numbers, reportsIn string) {
+	switch reporting, _ := MajorUnit(reportsIn); reporting {
+	case "":
+	case s.currency:
+		if price, book := fields["regularMarketPrice"].positive().shift(s.power), fields["bookValue"].positive(); price.Valid && book.Valid {
+			s.add(decimal.NewNullDecimal(price.Decimal.DivRound(book.Decimal, 4)), priceToBook)
+		}
+		s.add(fields["priceToSalesTrailing12Months"].positive().value(), priceToSales)
+	default:
+		s.Figures = append(s.Figures, Figure{Measure: priceToBook.Measure, Label: "price to book and to sales",
 			Text: fmt.Sprintf("not given: the shares trade in %s and the company reports in %s", s.currency, reporting)})
 	}
-	if reporting == s.currency {
-		add(fields["priceToSalesTrailing12Months"].positive().value(), "ps_trailing", "trailing price to sales", "ratio")
-	}
-	add(fields["trailingEps"].value(), "eps_ttm", "trailing 12-month EPS", perShare)
-	add(fields["dividendRate"].positive().value(), "dividend_rate", "annual dividend", perShare)
-	add(fields["dividendYield"].positive().shift(2), "dividend_yield", "dividend yield", "percent")
-	add(fields["beta"].value(), "beta", "beta", "ratio")
-	add(fields["sharesOutstanding"].positive().value(), "shares_outstanding", "shares outstanding of this class", "shares")
-	add(fields["shortPercentOfFloat"].shift(2), "short_percent", "short interest as a share of the float", "percent")
-	add(fields["averageVolume"].positive().value(), "average_volume", "average daily volume over 3 months", "shares")
-	add(fields["fiftyDayAverage"].positive().shift(s.power), "average_50d", "50-day average price", perShare)
-	add(fields["twoHundredDayAverage"].positive().shift(s.power), "average_200d", "200-day average price", perShare)
-	add(fields["profitMargins"].shift(2), "net_margin_ttm", "trailing 12-month net margin", "percent")
-	add(fields["returnOnEquity"].shift(2), "return_on_equity_ttm", "trailing 12-month return on equity", "percent")
-	add(fields["debtToEquity"].shift(-2), "debt_to_equity", "debt to equity", "ratio") // the one percentage among fractions
 }
 
 func (s *yahooSheet) estimates(summary yahooSummary) {
 	s.nextEarnings(summary.CalendarEvents.Earnings.EarningsDate, summary.CalendarEvents.Earnings.IsEarningsDateEstimate)
 	currencyOf := func(stated string) (string, int32) {
-		if stated == "" {
-			stated = summary.FinancialData.FinancialCurrency
-		}
-		return MajorUnit(stated)
+		return MajorUnit(cmp.Or(stated, summary.FinancialData.FinancialCurrency))
 	}
 	for _, trend := range summary.EarningsTrend.Trend {
 		span, known := map[string]string{"0q": "quarter", "+1q": "quarter", "0y": "fiscal year", "+1y": "fiscal year"}[trend.Period]
@@ -172,9 +166,11 @@ func (s *yahooSheet) recommendations(summary yahooSummary) {
 	if s.currency == "" {
 		return
 	}
-	for _, target := range [][3]string{{"targetMeanPrice", "mean", "mean"}, {"targetLowPrice", "low", "lowest"}, {"targetHighPrice", "high", "highest"}} {
-		s.add(data[target[0]].positive().shift(s.power), Figure{
-			Measure: "price_target_" + target[1], Label: "analysts' " + target[2] + " price target", Unit: s.currency + "/share", Forecast: true,
+	for _, target := range []struct{ field, measure, word string }{
+		{"targetMeanPrice", "price_target_mean", "mean"}, {"targetLowPrice", "price_target_low", "lowest"}, {"targetHighPrice", "price_target_high", "highest"},
+	} {
+		s.add(data[target.field].positive().shift(s.power), Figure{
+			Measure: target.measure, Label: "analysts' " + target.word + " price target", Unit: s.currency + "/share", Forecast: true,
 		})
 	}
 }
