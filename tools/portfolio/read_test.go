@@ -134,6 +134,38 @@ func TestEveryLayoutAndVariantGivesTheSameHoldings(t *testing.T) {
 	}
 }
 
+func TestAStatementsColumnsMayStandInAnyOrder(t *testing.T) {
+	describe := func(text string) string {
+		accounts, err := Read([]byte(text), Options{})
+		if err != nil {
+			return err.Error()
+		}
+		accounts[0].Imported = time.Time{}
+		return string(must(json.Marshal(accounts)))
+	}
+	want := describe(export("ibkr"))
+	for name, reorder := range map[string]func([]string){
+		"reversed":                 slices.Reverse[[]string],
+		"reversed after the first": func(fields []string) { slices.Reverse(fields[2:]) },
+		"section third":            func(fields []string) { fields[0], fields[2] = fields[2], fields[0] },
+	} {
+		rows := records(export("ibkr"))
+		for _, fields := range rows {
+			reorder(fields)
+		}
+		var text strings.Builder
+		if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
+			t.Fatal(err)
+		}
+		if got := describe(text.String()); got != want {
+			t.Errorf("%s: %s\nwant %s", name, got, want)
+		}
+	}
+	if got := describe(strings.Replace(export("ibkr"), ",Total,Securities", ",Sum,Securities", 1)); !strings.Contains(got, "row 9: the Cash Report needs") {
+		t.Errorf("without a column of totals: %s", got)
+	}
+}
+
 func TestExportsGiveTheirDateCashAndTrades(t *testing.T) {
 	for file, want := range map[string]string{
 		"fidelity": "Fidelity Individual 2025-06-12 map[USD:1500.25] []",

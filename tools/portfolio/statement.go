@@ -11,91 +11,135 @@ import (
 
 var errNoOpenPositions = errors.New("the statement lists no Open Positions; include that section when you run it, or remove an emptied account with: research portfolio remove NAME")
 
-// statementCells returns a row of an Interactive Brokers statement from its
-// first cell on: the section, the kind of row, then the section's columns.
-func statementCells(r row) []cell {
-	return r.cells[slices.IndexFunc(r.cells, func(c cell) bool { return c.text != "" }):]
+// A section is one table of an Interactive Brokers statement. Beside the table's
+// columns, each row has a cell that names the section and one that gives the kind of row.
+type section struct {
+	name           string
+	nameAt, kindAt int
+}
+
+// sectionUnder returns the section that a row is the header of, if it is one that is read.
+func sectionUnder(r row) (s section, ok bool) {
+	if s.kindAt = slices.IndexFunc(r.cells, func(c cell) bool { return strings.EqualFold(c.text, "header") }); s.kindAt < 0 {
+		return s, false
+	}
+	s.nameAt = slices.IndexFunc(r.cells, func(c cell) bool {
+		return slices.Contains([]string{"statement", "accountinformation", "cashreport", "openpositions", "trades"}, squeeze(c.text))
+	})
+	s.name = squeeze(r.at(s.nameAt).text)
+	return s, s.nameAt >= 0
 }
 
 func isStatementRow(r row) bool {
-	cells := statementCells(r)
-	return len(cells) > 2 && strings.EqualFold(cells[1].text, "header") &&
-		slices.Contains([]string{"statement", "openpositions", "trades"}, squeeze(cells[0].text))
+	_, ok := sectionUnder(r)
+	return ok
 }
 
-// readStatement reads an activity statement. Its lot and total rows repeat the summary rows, which alone count.
+func (s section) hasData(r row) bool {
+	return squeeze(r.at(s.kindAt).text) == "data" && squeeze(r.at(s.nameAt).text) == s.name
+}
+
+// A statement is a reading of an activity statement, with what its rows have said so far.
+type statement struct {
+	*reading
+	// fields are the facts at its top, by their squeezed names.
+	fields map[string]string
+	cash   map[string]decimal.NullDecimal
+	lots   map[positionKey][]Lot
+	listed bool
+}
+
 func (r *reading) readStatement(rows []row) {
 	r.layout = InteractiveBrokers
-	fields, cash := map[string]string{}, map[string]decimal.NullDecimal{}
-	lots, listed := map[positionKey][]Lot{}, false
-	account := func() *Account { return r.account(fields["account"], "") }
-	for _, whole := range rows {
-		cells := statementCells(whole)
-		if len(cells) < 3 || r.err != nil {
-			continue
+	s := statement{reading: r, fields: map[string]string{}, cash: map[string]decimal.NullDecimal{}, lots: map[positionKey][]Lot{}}
+	var current section
+	for _, next := range rows {
+		if r.err != nil {
+			return
 		}
-		next := row{place: whole.place, cells: cells[2:]}
-		section, kind, detail := squeeze(cells[0].text), squeeze(cells[1].text), squeeze(cells[2].text)
 		r.start(next)
-		switch {
-		case kind == "header" && slices.Contains([]string{"openpositions", "trades", "cashreport"}, section):
+		if opened, ok := sectionUnder(next); ok {
+			current = opened
 			r.header, r.err = headerOf(next)
-		case kind != "data":
-		case section == "statement" || section == "accountinformation":
-			fields[detail] = next.at(1).text
-			if detail == "account" { // "U1234567 (Custom Consolidated)"
-				fields[detail], _, _ = strings.Cut(next.at(1).text, " ")
-			}
-		case section == "openpositions" && (detail == "summary" || !r.header.called("datadiscriminator")):
-			lot, price, value := r.statementLot(), r.money(colPrice), r.money(colValue)
-			r.position(account()).addLot(lot, price, value)
-			listed = true
-		case section == "openpositions" && detail == "lot":
-			lot := r.statementLot()
-			lot.Date = r.date(colTradeDate)
-			position := r.position(account())
-			key := positionKey{account(), position.Symbol, position.Currency}
-			lots[key] = append(lots[key], lot)
-		case section == "trades" && detail == "order" && squeeze(r.text(colAssetType)) != "forex":
-			trade := Trade{Date: r.date(colTradeDate), Quantity: r.quantity(), Price: r.money(colUnitCost)}
-			position := r.position(account())
-			position.Trades = append(position.Trades, trade)
-		case section == "cashreport" && detail == "endingcash":
-			var err error
-			if cash[strings.ToUpper(next.at(1).text)], _, err = r.spelling.number(next.at(2)); err != nil {
-				r.fail("the ending cash %q %v", next.at(2).text, err)
-			}
+		} else if current.hasData(next) {
+			s.readData(current.name)
 		}
 	}
-	if !listed {
-		r.err = cmp.Or(r.err, errNoOpenPositions)
+	s.finish()
+}
+
+// under returns the row's cell in the column with a squeezed name.
+func (s *statement) under(name string) cell { return s.row.at(slices.Index(s.header.names, name)) }
+
+// own returns the statement's account, whose number may be written "U1234567 (Custom Consolidated)".
+func (s *statement) own() *Account {
+	number, _, _ := strings.Cut(s.fields["account"], " ")
+	return s.account(number, "")
+}
+
+// readData reads one row. Those of lots repeat the summary rows, which alone count as holdings.
+func (s *statement) readData(section string) {
+	switch detail := squeeze(s.under("datadiscriminator").text); {
+	case section == "statement" || section == "accountinformation":
+		s.fields[squeeze(s.under("fieldname").text)] = s.under("fieldvalue").text
+	case section == "openpositions" && (detail == "summary" || !s.header.called("datadiscriminator")):
+		lot, price, value := s.lot(), s.money(colPrice), s.money(colValue)
+		s.position(s.own()).addLot(lot, price, value)
+		s.listed = true
+	case section == "openpositions" && detail == "lot":
+		lot := s.lot()
+		lot.Date = s.date(colTradeDate)
+		position := s.position(s.own())
+		key := positionKey{s.own(), position.Symbol, position.Currency}
+		s.lots[key] = append(s.lots[key], lot)
+	case section == "trades" && detail == "order" && squeeze(s.text(colAssetType)) != "forex":
+		trade := Trade{Date: s.date(colTradeDate), Quantity: s.quantity(), Price: s.money(colUnitCost)}
+		position := s.position(s.own())
+		position.Trades = append(position.Trades, trade)
+	case section == "cashreport" && slices.ContainsFunc(s.row.cells, func(c cell) bool { return squeeze(c.text) == "endingcash" }):
+		s.readEndingCash()
+	}
+}
+
+func (s *statement) lot() Lot { return Lot{Quantity: s.quantity(), Cost: s.money(colTotalCost)} }
+
+func (s *statement) readEndingCash() {
+	if !s.header.has(colCurrency) || !s.header.called("total") {
+		s.fail("the Cash Report needs columns called Currency and Total")
+	}
+	total := s.under("total")
+	var err error
+	if s.cash[strings.ToUpper(s.text(colCurrency))], _, err = s.spelling.number(total); err != nil {
+		s.fail("the ending cash %q %v", total.text, err)
+	}
+}
+
+// finish gives the account its cash and date, and dated lots where they add up to the position.
+func (s *statement) finish() {
+	if !s.listed {
+		s.err = cmp.Or(s.err, errNoOpenPositions)
 		return
 	}
-	if len(cash) > 0 {
-		r.addStatementCash(account(), cash, strings.ToUpper(fields["basecurrency"]))
-	}
-	for key, dated := range lots {
-		if position := &key.account.Positions[r.places[key]]; quantityOf(dated).Equal(quantityOf(position.Lots)) {
+	s.addBalances()
+	for key, dated := range s.lots {
+		if position := &key.account.Positions[s.places[key]]; quantityOf(dated).Equal(quantityOf(position.Lots)) {
 			position.Lots = dated
 		}
 	}
-	period := strings.Split(fields["period"], " - ")
-	r.asOf, _ = r.spelling.date(cell{text: period[len(period)-1]})
+	period := strings.Split(s.fields["period"], " - ")
+	s.asOf, _ = s.spelling.date(cell{text: period[len(period)-1]})
 }
 
-func (r *reading) statementLot() Lot {
-	return Lot{Quantity: r.quantity(), Cost: r.money(colTotalCost)}
-}
-
-// addStatementCash uses the summary in the base currency only where no currency is listed by itself.
-func (r *reading) addStatementCash(account *Account, cash map[string]decimal.NullDecimal, base string) {
+// addBalances uses the summary in the base currency only where no currency is listed by itself.
+func (s *statement) addBalances() {
 	const summary = "BASE CURRENCY SUMMARY"
-	if total, ok := cash[summary]; ok && len(cash) == 1 && base != "" {
-		cash[base] = total
+	base := strings.ToUpper(s.fields["basecurrency"])
+	if total, ok := s.cash[summary]; ok && len(s.cash) == 1 && base != "" {
+		s.cash[base] = total
 	}
-	delete(cash, summary)
-	for currency, value := range cash {
-		r.currency = currency
-		r.addCash(account, value)
+	delete(s.cash, summary)
+	for currency, value := range s.cash {
+		s.currency = currency
+		s.addCash(s.own(), value)
 	}
 }
