@@ -16,7 +16,6 @@ import (
 	"github.com/cloudwego/eino/components/tool"
 	"github.com/shopspring/decimal"
 
-	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/internal/english"
 	"example.com/tickmark/runtime"
@@ -107,46 +106,6 @@ func calculate(ctx context.Context, in CalculateInput, vets []Vet) (string, erro
 // longestEcho is how much of a bad expression its error repeats.
 const longestEcho = 200
 
-func (s *sheet) declare(assumption Assumption) error {
-	name, text := assumption.Name, strings.TrimSpace(assumption.Value)
-	if tokens := tokenize(name); len(tokens) != 1 || tokens[0] != name || !isName(name) || runtime.CallOf(name) != 0 || s.named[name] != nil {
-		return errors.New("its name must be one word of letters, digits and underscores, used once")
-	}
-	stated := amount.Find(text)
-	if plain, err := parseValue(text); err == nil {
-		stated = []amount.Amount{{Text: text, Value: plain}}
-	}
-	if len(stated) != 1 || stated[0].Text != text {
-		return fmt.Errorf("%q is not one number, such as 21%%, $500 million or 15", text)
-	}
-	value, unit := stated[0].Value, normalUnit(assumption.Unit)
-	if own := stated[0].Unit; unit != "" && own != "" && unit != own && !strings.HasPrefix(unit, own+"/") {
-		return fmt.Errorf("%s is not in %s", text, unit)
-	}
-	if err := checkWhole(unit); err != nil {
-		return err
-	}
-	s.named[name] = assumed(strings.ReplaceAll(name, "_", " "), value, cmp.Or(unit, stated[0].Unit))
-	return nil
-}
-
-func assumed(label string, value decimal.Decimal, unit string) *runtime.Evidence {
-	value = value.Round(resultPlaces)
-	return &runtime.Evidence{
-		Kind: runtime.KindFact, Measure: "assumption", Label: label, Value: value.String(), Unit: unit, Standing: runtime.Estimate,
-		Source: runtime.Source{Title: "Assumption"}, Notes: []string{fmt.Sprintf("Assumed %s: %s.", label, amount.Format(value, unit))},
-	}
-}
-
-// parseValue refuses the exponents that would make arithmetic take for ever.
-func parseValue(text string) (decimal.Decimal, error) {
-	value, err := decimal.NewFromString(text)
-	if err != nil || len(text) > 100 || max(value.Exponent(), -value.Exponent()) > 100 {
-		return value, fmt.Errorf("%q is not a number", english.Clip(text, longestEcho))
-	}
-	return value, nil
-}
-
 // resultPlaces is how many decimal places a result keeps.
 const resultPlaces = 10
 
@@ -208,30 +167,6 @@ func (s *sheet) find(ctx context.Context, name string) (*runtime.Evidence, error
 	return s.named[name], nil
 }
 
-func findEvidence(ctx context.Context, id string) (runtime.Evidence, error) {
-	evidence, err := runtime.FindEvidence(ctx, id)
-	if errors.Is(err, runtime.ErrNotFound) {
-		err = fmt.Errorf("there is no evidence %s: use an id that an earlier step returned", id)
-	}
-	return evidence, err
-}
-
-func quantityOf(name string, input runtime.Evidence) (quantity, error) {
-	switch {
-	case input.Kind == runtime.KindGap:
-		return quantity{}, fmt.Errorf("%s is not available, and missing is not zero: %s", name, input.Text)
-	case input.Value == "":
-		return quantity{}, fmt.Errorf("%s has no value; to use a number in a passage, call %s first", name, TakeFigureName)
-	}
-	value, err := parseValue(input.Value)
-	q := measured(value, input.Unit)
-	if end, undated := filings.ParseDate(input.End); undated == nil {
-		start, _ := filings.ParseDate(input.Start) // an instant has none
-		q.periods = []filings.Period{{Start: start, End: end}}
-	}
-	return q, err
-}
-
 // shown returns a result in the unit asked for, which must be the one it has.
 func shown(q quantity, asked string) (decimal.Decimal, string, error) {
 	unit := q.unit()
@@ -247,18 +182,6 @@ func shown(q quantity, asked string) (decimal.Decimal, string, error) {
 		return q.value.Shift(2), unit, nil
 	}
 	return q.value, unit, nil
-}
-
-const basisPoints = "basis points"
-
-// checkWhole refuses a unit with a scale in it, which evidence never has.
-func checkWhole(unit string) error {
-	for word := range strings.FieldsSeq(strings.ReplaceAll(unit, "/", " ")) {
-		if amount.ParseScale(word) != 0 || word == "cents" || word == "basis" {
-			return fmt.Errorf("the unit %q has a scale in it: values are in whole units, such as USD or percent", unit)
-		}
-	}
-	return nil
 }
 
 // spell writes an expression out again, with each named value as write gives it.
@@ -283,21 +206,4 @@ func (s *sheet) spell(tokens []string, write func(*runtime.Evidence) string) str
 func (s *sheet) cite(ctx context.Context, evidence *runtime.Evidence) {
 	evidence.ID = runtime.Cite(ctx, *evidence)
 	s.cited[evidence.ID], s.lines = evidence, append(s.lines, line(*evidence))
-}
-
-func line(evidence runtime.Evidence) string {
-	if evidence.Kind == runtime.KindGap {
-		return evidence.Text + runtime.Mark(evidence.ID)
-	}
-	text := evidence.Label + ": " + amount.FormatText(evidence.Value, evidence.Unit) + runtime.Mark(evidence.ID)
-	if evidence.Formula != "" {
-		text += " = " + evidence.Text + " = " + evidence.Value
-	}
-	if evidence.Standing != runtime.Verified {
-		text += " (" + string(evidence.Standing) + ")"
-	}
-	if evidence.Measure == "assumption" {
-		return "assumed " + text
-	}
-	return strings.Join(append([]string{text}, evidence.Notes...), " ")
 }

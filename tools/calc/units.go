@@ -92,3 +92,15 @@ func normalUnit(text string) string {
 	}
 	return strings.Join(parts, "/")
 }
+
+const basisPoints = "basis points"
+
+// checkWhole refuses a unit with a scale in it, which evidence never has.
+func checkWhole(unit string) error {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(unit, "/", " ")) {
+		if amount.ParseScale(word) != 0 || word == "cents" || word == "basis" {
+			return fmt.Errorf("the unit %q has a scale in it: values are in whole units, such as USD or percent", unit)
+		}
+	}
+	return nil
+}

@@ -1,6 +1,10 @@
 package portfolio
 
-import "github.com/shopspring/decimal"
+import (
+	"math"
+
+	"github.com/shopspring/decimal"
+)
 
 // sum adds two amounts, either of which being unknown makes the total unknown.
 func sum(a, b decimal.NullDecimal) decimal.NullDecimal {
@@ -18,3 +22,6 @@ func times(a decimal.NullDecimal, factor decimal.Decimal) decimal.NullDecimal {
 }
 
 func known(value decimal.Decimal) decimal.NullDecimal { return decimal.NewNullDecimal(value) }
+
+// distance says how far apart two prices are, whichever is higher: 0.69 is a factor of two.
+func distance(a, b float64) float64 { return math.Abs(math.Log(a / b)) }

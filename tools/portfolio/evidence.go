@@ -84,27 +84,32 @@ func (w writer) portfolio() {
 		w.Gap("holding_quantity", "smaller holdings", fmt.Errorf("ask for them by name: %s", someOf(rest)))
 	}
 	for _, total := range w.valuation.Totals {
-		if !total.Cash.IsZero() {
-			w.countIn("portfolio_value", w.Add(w.ofTotal(total, "portfolio_cash", "cash", total.Cash)))
+		w.total(total, len(held) == len(listed))
+	}
+}
+
+// total writes what is held in one currency, as the sum of its holdings if they were all itemised.
+func (w writer) total(total Total, itemised bool) {
+	if !total.Cash.IsZero() {
+		w.countIn("portfolio_value", w.Add(w.ofTotal(total, "portfolio_cash", "cash", total.Cash)))
+	}
+	add := func(measure, label string, value decimal.Decimal) {
+		e := w.ofTotal(total, measure, label, value)
+		if parts := w.parts[[2]string{measure, total.Currency}]; len(parts) > 0 && itemised {
+			e = livefinance.Calculated(e, value, "%s"+strings.Repeat(" + %s", len(parts)-1), parts...)
 		}
-		add := func(measure, label string, value decimal.Decimal) {
-			e := w.ofTotal(total, measure, label, value)
-			if parts := w.parts[[2]string{measure, total.Currency}]; len(parts) > 0 && len(held) == len(listed) {
-				e = livefinance.Calculated(e, value, "%s"+strings.Repeat(" + %s", len(parts)-1), parts...)
-			}
-			w.Add(e)
-		}
-		switch {
-		case !w.gain:
-		case total.Value.IsZero() && len(total.Unvalued) > 0:
-			w.Gap("portfolio_value", "value in "+total.Currency, errors.New("no holding could be valued"))
-		case total.Gain.Valid:
-			add("portfolio_value", "value of holdings and cash", total.Value)
-			add("portfolio_gain", "unrealized gain or loss", total.Gain.Decimal)
-		default:
-			add("portfolio_value", "value of holdings and cash", total.Value)
-			w.Gap("portfolio_gain", "unrealized gain or loss in "+total.Currency, errors.New("no holding has both a cost and a value"))
-		}
+		w.Add(e)
+	}
+	switch {
+	case !w.gain:
+	case total.Value.IsZero() && len(total.Unvalued) > 0:
+		w.Gap("portfolio_value", "value in "+total.Currency, errors.New("no holding could be valued"))
+	case total.Gain.Valid:
+		add("portfolio_value", "value of holdings and cash", total.Value)
+		add("portfolio_gain", "unrealized gain or loss", total.Gain.Decimal)
+	default:
+		add("portfolio_value", "value of holdings and cash", total.Value)
+		w.Gap("portfolio_gain", "unrealized gain or loss in "+total.Currency, errors.New("no holding has both a cost and a value"))
 	}
 }
 

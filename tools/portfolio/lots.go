@@ -2,7 +2,6 @@ package portfolio
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/shopspring/decimal"
 
 	"example.com/tickmark/filings"
-	"example.com/tickmark/tools/livefinance/market"
 )
 
 // places is how finely a divided quantity or cost is kept.
@@ -90,117 +88,4 @@ func (l Lot) part(quantity decimal.Decimal) Lot {
 	}
 	l.Quantity = quantity
 	return l
-}
-
-// afterSplits returns what a number of shares became.
-func afterSplits(quantity decimal.Decimal, splits []market.Split) decimal.Decimal {
-	for _, split := range splits {
-		quantity = quantity.Mul(split.New).DivRound(split.Old, places)
-	}
-	return quantity
-}
-
-func ratioOf(splits []market.Split) float64 {
-	return afterSplits(decimal.New(1, 0), splits).InexactFloat64()
-}
-
-// distance says how far apart two prices are, whichever is higher: 0.69 is a factor of two.
-func distance(a, b float64) float64 { return math.Abs(math.Log(a / b)) }
-
-// A rebasing puts one position on the share basis of a quote.
-type rebasing struct {
-	history market.History
-	through filings.Date
-	notes   []string
-	// doubt says why the result may still be on another basis.
-	doubt error
-}
-
-var (
-	errUnchecked  = errors.New("splits could not be checked for want of a price history, so the quantity and the price may be on different share bases")
-	errPriceOlder = errors.New("the stored price is older than the quantity, and a split may lie between them")
-)
-
-func (r *rebasing) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(r.notes, note) {
-		r.notes = append(r.notes, note)
-	}
-}
-
-// splitsAfter returns the splits since a day, and has a doubt if some of that time cannot be checked.
-func (r *rebasing) splitsAfter(day filings.Date) []market.Split {
-	if day == 0 || day >= r.through {
-		return nil
-	}
-	splits, complete := r.history.SplitsBetween(day, r.through)
-	if !complete {
-		r.doubt = errUnchecked
-	}
-	return splits
-}
-
-func (r *rebasing) applied(splits []market.Split) {
-	for _, split := range splits {
-		r.note("the quantity and cost per share are adjusted for the %s", split)
-	}
-}
-
-// rebase returns the position with its lots, which date from heldOn, and the trades that make it up, in today's shares.
-func (r *rebasing) rebase(p Position, heldOn filings.Date) Position {
-	p.Lots = slices.Clone(p.Lots)
-	for i, lot := range p.Lots {
-		splits := r.splitsAfter(heldOn)
-		p.Lots[i].Quantity = afterSplits(lot.Quantity, splits)
-		r.applied(splits)
-	}
-	if !p.FromTrades {
-		return p
-	}
-	p.Trades = slices.Clone(p.Trades)
-	for i, trade := range p.Trades {
-		splits := r.unapplied(trade, r.splitsAfter(cmp.Or(trade.Date, heldOn)))
-		p.Trades[i].Quantity = afterSplits(trade.Quantity, splits)
-		r.applied(splits)
-	}
-	return p
-}
-
-// unapplied drops the splits that a trade's own price shows to be in its numbers
-// already, as when someone has restated an old purchase by hand.
-func (r *rebasing) unapplied(trade Trade, splits []market.Split) []market.Split {
-	bar, ok := r.history.CloseOn(trade.Date)
-	if !ok || !trade.Price.Decimal.IsPositive() {
-		if trade.Date != 0 && len(splits) > 0 {
-			r.doubt = fmt.Errorf("no price shows whether the trade of %s is counted in shares from before or after the %s", trade.Date, splits[0])
-		}
-		return splits
-	}
-	misfit := func(left []market.Split) float64 {
-		return distance(trade.Price.Decimal.InexactFloat64(), bar.Close.InexactFloat64()*ratioOf(left))
-	}
-	// A day's own range can hide a small stock dividend, so restating must fit clearly better.
-	const margin = 0.1
-	best := splits
-	for done := range splits {
-		if left := splits[done+1:]; misfit(left)+margin < misfit(best) {
-			best = left
-		}
-	}
-	return best
-}
-
-// dateByPrice dates an undated export: the latest day that closed near its price, as shares then were.
-// If none did, its date matters only where there has been a split since the earliest it could have.
-func (r *rebasing) dateByPrice(price decimal.Decimal, earliest filings.Date) filings.Date {
-	const near = 0.05
-	for _, bar := range slices.Backward(r.history.Bars) {
-		splits, _ := r.history.SplitsBetween(bar.Date, r.through)
-		if distance(price.InexactFloat64(), bar.Close.InexactFloat64()*ratioOf(splits)) < near {
-			return bar.Date
-		}
-	}
-	if splits := r.splitsAfter(earliest); len(splits) > 0 {
-		r.doubt = fmt.Errorf("the export has no date, and its price does not show whether it is from before or after the %s", splits[len(splits)-1])
-	}
-	return r.through
 }

@@ -159,42 +159,6 @@ func scaled(p Position, factor decimal.NullDecimal) Position {
 	return p
 }
 
-// inTodaysShares applies the splits since each trade and since the export, asking for history only where one could hide.
-// Its error says why the quantity cannot be put on the quote's share basis.
-func (s stake) inTodaysShares(ctx context.Context, prices *market.Client) (Position, []string, error) {
-	const recent, undatedReach, smallMove = 31, 5 * 365, 0.15
-	r, heldOn := rebasing{through: s.quote.Date()}, s.heldOn()
-	moved := s.Price.Valid && distance(s.Price.Decimal.InexactFloat64(), s.quote.Price.InexactFloat64()) > smallMove
-	if s.Price.Valid && !moved && r.through-heldOn <= recent {
-		heldOn = r.through
-	}
-	from, latest := r.through, filings.Date(0)
-	if len(s.Lots) > 0 {
-		from, latest = min(from, heldOn), heldOn
-	}
-	for _, trade := range s.Trades {
-		if day := cmp.Or(trade.Date, heldOn); s.FromTrades {
-			from, latest = min(from, day), max(latest, day)
-		}
-	}
-	if s.quote.Stored && latest > r.through {
-		return s.Position, nil, errPriceOlder
-	}
-	undated := s.account.AsOf == 0 && moved && len(s.Lots) > 0
-	if undated {
-		from = min(from, r.through-undatedReach)
-	}
-	if from >= r.through || prices.Unsplit(s.Symbol, from, r.through) {
-		return s.Position, nil, nil
-	}
-	r.history, _ = prices.History(ctx, s.Symbol, from) // a history that is missing leaves a doubt
-	if undated {
-		heldOn = r.dateByPrice(s.Price.Decimal, from)
-	}
-	rebased := r.rebase(s.Position, heldOn)
-	return rebased, r.notes, r.doubt
-}
-
 func (s stake) valueFromExport(h *Holding, cause error) {
 	dated := "imported on " + s.heldOn().String()
 	if s.account.AsOf != 0 {
