@@ -62,8 +62,8 @@ func (c *cache[T]) get(ctx context.Context, key string, life time.Duration, load
 		}
 		return value, err
 	})
-	if shared && errors.Is(err, context.Canceled) && ctx.Err() == nil {
-		return load() // the caller whose load this shared gave up
+	if shared && ctx.Err() == nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)) {
+		return load() // the caller whose load this shared gave up, or ran out of time
 	}
 	return loaded.(T), err
 }
