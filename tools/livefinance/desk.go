@@ -64,3 +64,15 @@ func (d *Desk) TypedTools() []tool.InvokableTool {
 	}
 	return tools
 }
+
+// documentsOf returns the documents held of a security's company, if there are any.
+func (d *Desk) documentsOf(ctx context.Context, security Security) ([]filings.Header, error) {
+	if d.Filings == nil || security.Company.ID == 0 {
+		return nil, nil
+	}
+	library, err := d.Filings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return library.Documents(ctx, security.Company.ID)
+}

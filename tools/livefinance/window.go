@@ -28,15 +28,9 @@ func (d *Desk) window(ctx context.Context, security Security, asked period, amon
 	case asked.day != 0:
 		return market.Window{Label: "since " + asked.day.String(), From: asked.day}, nil
 	}
-	var held []filings.Header
-	if d.Filings != nil && security.Company.ID != 0 {
-		library, err := d.Filings(ctx)
-		if err == nil {
-			held, err = library.Documents(ctx, security.Company.ID)
-		}
-		if err != nil {
-			return market.Window{}, err
-		}
+	held, err := d.documentsOf(ctx, security)
+	if err != nil {
+		return market.Window{}, err
 	}
 	if asked.filing != "" {
 		return sinceFiled(security, held, asked)
