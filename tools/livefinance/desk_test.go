@@ -50,6 +50,9 @@ func TestQueriesAreRead(t *testing.T) {
 		markettest.Listing{Symbol: "OCDO.L", Name: "Ocado Group plc", Currency: "GBp", Price: 300, Previous: 290},
 		markettest.Listing{Symbol: "QQQ", Name: "Invesco QQQ Trust", Price: 530, Previous: 520},
 		markettest.Listing{Symbol: "GOOG", Name: "Alphabet Inc.", Price: 171, Previous: 170},
+		markettest.Listing{Symbol: "MMM", Name: "3M Company", Price: 140, Previous: 139},
+		markettest.Listing{Symbol: "SPGI", Name: "S&P Global Inc.", Price: 500, Previous: 499},
+		markettest.Listing{Symbol: "NDAQ", Name: "Nasdaq, Inc.", Price: 85, Previous: 84},
 		markettest.Listing{Symbol: "EURUSD=X", Name: "EUR/USD", Price: 1.15, Previous: 1.14})...)
 	for query, want := range map[string]string{
 		"AAPL":                                 "AAPL: price price_return",
@@ -62,6 +65,13 @@ func TestQueriesAreRead(t *testing.T) {
 		"EURUSD=X":                             "EURUSD=X: price",
 		"How has the S&P 500 done this year?":  "^GSPC: price price_return",
 		"Did Tesla beat the market?":           "TSLA: price price_return excess_return",
+		"S&P Global stock price":               "SPGI: price",
+		"Nasdaq, Inc. news":                    "NDAQ: price news",
+		"3M stock performance":                 "MMM: price",
+		"What is the price of 3M":              "MMM: price",
+		"Compare Apple and 3M":                 "AAPL MMM: price price_return",
+		"Apple 3M return":                      "AAPL: price price_return",
+		"1M and 3M returns of Apple":           "AAPL: price price_return",
 		"Tesla news":                           "TSLA: price news",
 		"What do analysts say about Apple?":    "AAPL: price analyst_rating",
 		"When does Nvidia report earnings?":    "NVDA: price eps_estimate",

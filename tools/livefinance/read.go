@@ -48,50 +48,69 @@ func (d *Desk) read(ctx context.Context, request Request) (asked question, err e
 	if err != nil {
 		return asked, err
 	}
-	text, mentioned := takeIndexes(request.Query)
-	if theMarket().MatchString(text) {
-		mentioned = append(mentioned, indexes()[0].name)
+	said := readQuery(parser, withTickersForNamesakes(request))
+	if len(request.Topics) > 0 && len(request.Companies) > 0 && request.Period == "" { // the query is then only a caption
+		said.period, said.indexes = period{}, nil
 	}
-	asked.period, text = takePeriod(text)
-	marked := markedSymbol().FindAllString(text, -1)
-	text = markedSymbol().ReplaceAllString(text, " ")
-	parsed := parser.Parse(text)
-	switch {
-	case request.Period != "":
+	if asked.period = said.period; request.Period != "" {
 		if asked.period, err = parsePeriod(request.Period); err != nil {
 			return asked, err
 		}
-	case len(request.Topics) > 0 && len(request.Companies) > 0: // the query is then only a caption
-		asked.period, mentioned = period{}, nil
-	case asked.period.filing != "" && len(parsed.Periods) > 0:
-		asked.period.fiscal = &parsed.Periods[0]
-	case asked.period.isZero() && len(parsed.Periods) > 0 && !parsed.Periods[0].Latest() && (parsed.Periods[0].Since || !present().MatchString(text)):
-		asked.period.fiscal = &parsed.Periods[0]
 	}
-
-	names := request.Companies
-	if len(names) == 0 {
-		names = append(namesIn(parsed), marked...)
-	}
-	if len(names) == 0 {
-		names, mentioned = mentioned, nil
-	}
-	if len(names) == 0 {
-		names = []string{leftover(text)}
-	}
+	names, benchmark := said.subjects(request.Companies)
 	if asked.securities, err = d.resolveAll(ctx, names); err != nil {
 		return asked, err
 	}
-	if mentioned = append([]string{request.Benchmark}, mentioned...); cmp.Or(mentioned...) != "" {
-		benchmark := d.Resolve(ctx, cmp.Or(mentioned...))
-		asked.benchmark = &benchmark
+	if benchmark = cmp.Or(request.Benchmark, benchmark); benchmark != "" {
+		asked.benchmark = new(d.Resolve(ctx, benchmark))
 	}
 	wanted := request.Topics
 	if len(wanted) == 0 {
-		wanted = topicsIn(text, asked)
+		wanted = topicsIn(said.rest, asked)
 	}
 	asked.topics, err = topicsNamed(wanted)
 	return asked, err
+}
+
+// A plainQuery is what the words of a query name.
+type plainQuery struct {
+	names, indexes []string
+	period         period
+	// rest is the query without its indexes, marked symbols and period of trading days.
+	rest string
+}
+
+func readQuery(parser *query.Parser, text string) (said plainQuery) {
+	text, said.indexes = takeIndexes(text)
+	if theMarket().MatchString(text) {
+		said.indexes = append(said.indexes, indexes()[0].name)
+	}
+	said.period, text = takePeriod(text)
+	said.rest = markedSymbol().ReplaceAllString(text, " ")
+	parsed := parser.Parse(said.rest)
+	said.names = append(namesIn(parsed), markedSymbol().FindAllString(text, -1)...)
+	if len(parsed.Periods) == 0 {
+		return said
+	}
+	// In "Q2 2024 revenue and current stock performance", the quarter is not the price's.
+	reported := parsed.Periods[0]
+	if said.period.filing != "" || said.period.isZero() && !reported.Latest() && (reported.Since || !present().MatchString(said.rest)) {
+		said.period.fiscal = &reported
+	}
+	return said
+}
+
+// subjects returns what the question is about: the companies given, or else the query's. An index is the benchmark unless it stands alone.
+func (q plainQuery) subjects(given []string) (names []string, benchmark string) {
+	switch {
+	case len(given) > 0:
+		return given, cmp.Or(q.indexes...)
+	case len(q.names) > 0:
+		return q.names, cmp.Or(q.indexes...)
+	case len(q.indexes) > 0:
+		return q.indexes, ""
+	}
+	return []string{leftover(q.rest)}, ""
 }
 
 // namesIn lists the securities of a query in order, keeping each share class that was typed.
