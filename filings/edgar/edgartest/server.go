@@ -41,21 +41,31 @@ type Request struct {
 type Server struct {
 	URL string
 
+	server   *httptest.Server
 	mu       sync.Mutex
 	replies  map[string]Reply
 	failures map[string][]Reply
 	requests []Request
 }
 
-// New starts a server for the given filers, which stops with the test.
+// New is [Start] for a server that stops with the test.
 func New(t testing.TB, filers ...Filer) *Server {
-	s := &Server{replies: map[string]Reply{}, failures: map[string][]Reply{}}
-	s.publish(filers)
-	server := httptest.NewServer(http.HandlerFunc(s.serve))
-	t.Cleanup(server.Close)
-	s.URL = server.URL
+	s := Start(filers...)
+	t.Cleanup(s.Close)
 	return s
 }
+
+// Start starts a server for the given filers.
+func Start(filers ...Filer) *Server {
+	s := &Server{replies: map[string]Reply{}, failures: map[string][]Reply{}}
+	s.publish(filers)
+	s.server = httptest.NewServer(http.HandlerFunc(s.serve))
+	s.URL = s.server.URL
+	return s
+}
+
+// Close stops the server.
+func (s *Server) Close() { s.server.Close() }
 
 // Settings returns the environment that points a workspace at the server.
 func (s *Server) Settings() map[string]string {
