@@ -3,28 +3,14 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
-	"time"
 
 	"example.com/tickmark/bench/internal/measure"
 )
 
 // research runs a command on two cores in the workspace home, with no model and no network.
 func research(ctx context.Context, binary, home string, args ...string) ([]byte, measure.Cost, error) {
-	command := exec.CommandContext(ctx, binary, args...)
-	command.Env = append(os.Environ(), "RESEARCH_HOME="+home, "RESEARCH_OFFLINE=1", "RESEARCH_EMBEDDER=off", "RESEARCH_DB=", "GOMAXPROCS=2")
-	started := time.Now()
-	out, err := command.Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("%w: %s", err, failed.Stderr)
-	}
-	if err != nil {
-		return nil, measure.Cost{}, fmt.Errorf("research %s: %w", args[0], err)
-	}
-	return out, measure.Cost{Elapsed: time.Since(started), Peak: measure.PeakMemory(command.ProcessState)}, nil
+	return measure.Launch(ctx, append(os.Environ(), "RESEARCH_HOME="+home, "RESEARCH_OFFLINE=1", "RESEARCH_EMBEDDER=off", "RESEARCH_DB=", "GOMAXPROCS=2"), binary, args...)
 }
 
 // ingest empties the workspace home and fills it, through to the word index. It returns the number of pages.

@@ -22,7 +22,6 @@ func main() {
 	part := func(name string, run func(bench, context.Context) error) measure.Part {
 		return measure.Part{Name: name, Run: func(ctx context.Context) error { return run(b, ctx) }}
 	}
-	// Growth comes first: a child's peak memory is never reported as less than this process's own.
 	measure.Main("readers", &b.Folders, part("growth", bench.growth), part("pdf", bench.pdf), part("xbrl", bench.xbrl))
 }
 

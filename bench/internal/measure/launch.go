@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -25,30 +27,36 @@ func CostOf(work func()) Cost {
 
 const launchArgument = "launch"
 
-// Launch runs a program with only the given environment, and returns all that it printed.
-// Linux counts a parent's memory in its child's peak, so the parent is a fresh copy of the benchmark.
+// Launch is [Feed] with no input.
 func Launch(ctx context.Context, environment []string, program string, args ...string) (output []byte, spent Cost, err error) {
+	return Feed(ctx, "", environment, program, args...)
+}
+
+// Feed runs a program with only the given input and environment, and returns its standard output.
+// Linux counts a parent's memory in its child's peak, so the parent is a fresh copy of the benchmark.
+func Feed(ctx context.Context, input string, environment []string, program string, args ...string) (output []byte, spent Cost, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, spent, err
 	}
 	var report bytes.Buffer
 	command := exec.CommandContext(ctx, self, append([]string{launchArgument, program}, args...)...)
-	command.Env, command.Stderr = environment, &report
+	command.Env, command.Stdin, command.Stderr = environment, strings.NewReader(input), &report
 	if output, err = command.Output(); err != nil {
-		return nil, spent, fmt.Errorf("%w: %.600s", err, output)
+		return nil, spent, fmt.Errorf("run %s: %w: %.600s%.600s", filepath.Base(program), err, &report, output)
 	}
 	err = json.Unmarshal(report.Bytes(), &spent)
 	return output, spent, err
 }
 
-// launch is the fresh copy's work. It reports the cost on standard error.
+// launch is the fresh copy's work. On standard error it reports the cost, or else what went wrong.
 func launch(args []string) (exitCode int) {
+	var complaints bytes.Buffer
 	command := exec.CommandContext(context.Background(), args[0], args[1:]...)
-	command.Stdout, command.Stderr = os.Stdout, os.Stdout
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, &complaints
 	start := time.Now()
 	if err := command.Run(); err != nil {
-		fmt.Println(err)
+		fmt.Fprintf(os.Stderr, "%s(%v) ", &complaints, err)
 		return 1
 	}
 	state := command.ProcessState
