@@ -28,9 +28,8 @@ func word(n int) (text string) {
 func (g generator) companies(count int) []filings.Company {
 	companies := make([]filings.Company, count)
 	for i, n := range g.Perm(26 * 26 * 26)[:count] {
-		name := word(n) + "x"
 		companies[i] = filings.Company{
-			CIK: int64(9_000_000 + i), Name: strings.ToUpper(name[:1]) + name[1:] + " Corp",
+			CIK: int64(9_000_000 + i), Name: capitalized(word(n)) + "x Corp",
 			Tickers: []string{string([]byte{'Z', byte('A' + n%26), byte('A' + n/26%26), byte('A' + n/676)})},
 		}
 	}
@@ -80,16 +79,28 @@ func (g generator) revise(paragraphs []string) {
 	}
 }
 
-// annualReport returns a 10-K in inline XBRL.
-func (g generator) annualReport(company filings.Company, year int, risks, discussion []string) []byte {
+// annualReport returns a 10-K in inline XBRL, with the revenue of so many segments.
+func (g generator) annualReport(company filings.Company, year int, risks, discussion []string, segments int) []byte {
 	var b strings.Builder
-	entity := fmt.Sprintf(`<xbrli:entity><xbrli:identifier scheme="http://www.sec.gov/CIK">%d</xbrli:identifier></xbrli:entity>`, company.CIK)
+	context := func(id, dimensions string) {
+		fmt.Fprintf(&b, `<xbrli:context id=%q><xbrli:entity><xbrli:identifier scheme="http://www.sec.gov/CIK">%d</xbrli:identifier>%s</xbrli:entity>
+<xbrli:period><xbrli:startDate>%[4]d-01-01</xbrli:startDate><xbrli:endDate>%[4]d-12-31</xbrli:endDate></xbrli:period></xbrli:context>`, id, company.CIK, dimensions, year)
+	}
+	row := func(caption, concept, context string, value int) {
+		fmt.Fprintf(&b, `<tr><td>%s</td><td><ix:nonFraction name="us-gaap:%s" contextRef=%q unitRef="usd" scale="6">%d</ix:nonFraction></td></tr>`, caption, concept, context, value)
+	}
+	table := func(title string) {
+		fmt.Fprintf(&b, "<p>%s (in millions)</p><table><tr><th></th><th>Year ended December 31, %d</th></tr>", title, year)
+	}
 	cover := func(name, value string) string {
 		return fmt.Sprintf(`<p><ix:nonNumeric name="dei:%s" contextRef="year">%s</ix:nonNumeric></p>`, name, value)
 	}
-	fmt.Fprintf(&b, `<html xmlns:ix="http://www.xbrl.org/2013/inlineXBRL" xmlns:xbrli="http://www.xbrl.org/2003/instance"><body><div style="display:none"><ix:header><ix:resources>
-<xbrli:context id="year">%[1]s<xbrli:period><xbrli:startDate>%[2]d-01-01</xbrli:startDate><xbrli:endDate>%[2]d-12-31</xbrli:endDate></xbrli:period></xbrli:context>
-<xbrli:unit id="usd"><xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit></ix:resources></ix:header></div>`, entity, year)
+	b.WriteString(`<html xmlns:ix="http://www.xbrl.org/2013/inlineXBRL" xmlns:xbrli="http://www.xbrl.org/2003/instance"><body><div style="display:none"><ix:header><ix:resources>`)
+	context("year", "")
+	for i := range segments {
+		context(segment(i), `<xbrli:segment><xbrldi:explicitMember dimension="us-gaap:StatementBusinessSegmentsAxis">z:`+segment(i)+`SegmentMember</xbrldi:explicitMember></xbrli:segment>`)
+	}
+	b.WriteString(`<xbrli:unit id="usd"><xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit></ix:resources></ix:header></div>`)
 	b.WriteString(cover("DocumentType", "10-K") + cover("DocumentPeriodEndDate", fmt.Sprint("December 31, ", year)) + cover("DocumentFiscalYearFocus", fmt.Sprint(year)) +
 		cover("DocumentFiscalPeriodFocus", "FY") + cover("EntityRegistrantName", company.Name) + cover("TradingSymbol", company.Tickers[0]) + cover("EntityCentralIndexKey", fmt.Sprint(company.CIK)))
 	const pageBreak = `<hr style="page-break-after:always"/>`
@@ -105,14 +116,27 @@ func (g generator) annualReport(company filings.Company, year int, risks, discus
 	item("1A. Risk Factors", risks)
 	item("7. Management's Discussion and Analysis", discussion)
 	item("8. Financial Statements and Supplementary Data", nil)
-	fmt.Fprintf(&b, "<p>Statements of Income (in millions)</p><table><tr><th></th><th>Year ended December 31, %d</th></tr>", year)
-	value := 5000 + g.IntN(90_000)
+	table("Statements of Income")
+	revenue := 5000 + g.IntN(90_000)
+	value := revenue
 	for _, line := range [][2]string{{"Revenue", "Revenues"}, {"Gross profit", "GrossProfit"}, {"Operating income", "OperatingIncomeLoss"}, {"Net income", "NetIncomeLoss"}} {
-		fmt.Fprintf(&b, `<tr><td>%s</td><td><ix:nonFraction name="us-gaap:%s" contextRef="year" unitRef="usd" scale="6">%d</ix:nonFraction></td></tr>`, line[0], line[1], value)
+		row(line[0], line[1], "year", value)
 		value = value * (40 + g.IntN(40)) / 100
+	}
+	if segments > 0 {
+		b.WriteString("</table>")
+		table("Revenue by segment")
+	}
+	for i := range segments {
+		row(segment(i), "Revenues", segment(i), 1+g.IntN(revenue/segments))
 	}
 	return []byte(b.String() + "</table></body></html>")
 }
+
+// segment names a company's nth segment.
+func segment(n int) string { return capitalized(word(n)) }
+
+func capitalized(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
 // holdings returns a listing for each company, and a sheet with five dated purchases of each.
 func (g generator) holdings(companies []filings.Company) (listings []markettest.Listing, sheet []byte) {

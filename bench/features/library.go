@@ -3,15 +3,21 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"example.com/tickmark/filings"
+	shelf "example.com/tickmark/filings/library"
 	"example.com/tickmark/internal/analyst"
 	"example.com/tickmark/internal/report"
 	"example.com/tickmark/internal/report/export"
 	"example.com/tickmark/internal/report/refresh"
+	"example.com/tickmark/internal/server/team"
+	"example.com/tickmark/internal/setup"
+	"example.com/tickmark/internal/workspace"
 	"example.com/tickmark/middleware/subagent"
 	"example.com/tickmark/runtime"
+	"example.com/tickmark/tools/fetch"
 	"example.com/tickmark/tools/portfolio"
 )
 
@@ -34,6 +40,14 @@ func (w *world) listThreads(ctx context.Context, _ string) (string, error) {
 func (w *world) todos(ctx context.Context, _ string) (string, error) {
 	plan, err := subagent.Tree(ctx, w.threads, longThread)
 	return each(plan, func(n subagent.Node) string { return n.Content }), err
+}
+
+func (w *world) show(ctx context.Context, _ string) (string, error) {
+	r, err := report.Load(ctx, w.Workspace, longThread)
+	if err != nil {
+		return "", err
+	}
+	return each(r.Sections, func(s *report.Section) string { return s.Question }), nil
 }
 
 func (w *world) replay(ctx context.Context, _ string) (last string, _ error) {
@@ -90,6 +104,15 @@ func (w *world) asker(question string) use {
 	}
 }
 
+func (w *world) resume(ctx context.Context, thread string) (string, error) {
+	agent, err := analyst.ForResume(ctx, w.Workspace, thread, analyst.Options{})
+	if err != nil {
+		return "", err
+	}
+	outcome, err := runtime.Wait(agent.Resume(ctx, thread))
+	return outcome.Answer, err
+}
+
 func (w *world) approve(ctx context.Context, id string) (string, error) {
 	approval, err := runtime.Decide(ctx, w.threads, runtime.Decision{Approval: id, Approved: true})
 	if err != nil {
@@ -126,6 +149,14 @@ func (w *world) importHoldings(ctx context.Context, _ string) (string, error) {
 	return each(imported, func(a portfolio.Imported) string { return fmt.Sprint(a.Held()) }), err
 }
 
+func (w *world) removeHoldings(ctx context.Context, _ string) (string, error) {
+	store, err := w.holdings.Store(ctx)
+	if err == nil {
+		_, err = store.Remove(ctx, account)
+	}
+	return "", err
+}
+
 func (w *world) valueHoldings(ctx context.Context, _ string) (string, error) {
 	accounts, err := w.holdings.Accounts(ctx, "")
 	return each(portfolio.Value(ctx, w.holdings.Market.Market, accounts).Holdings, func(h portfolio.Holding) string {
@@ -143,14 +174,98 @@ func (w *world) listFilings(ctx context.Context, _ string) (string, error) {
 	return each(headers, func(h filings.Header) string { return h.Company.Name }), err
 }
 
+func (w *world) add(ctx context.Context, file string) (filings.Header, error) {
+	documents, err := w.Library(ctx)
+	if err != nil {
+		return filings.Header{}, err
+	}
+	results, err := documents.Ingest(ctx, []string{file}, nil)
+	if err != nil {
+		return filings.Header{}, err
+	}
+	return results[0].Header, cmp.Or(results[0].Err, w.index(ctx))
+}
+
 func (w *world) ingest(ctx context.Context, file string) (string, error) {
+	header, err := w.add(ctx, file)
+	return header.Form, err
+}
+
+func (w *world) correctFiling(ctx context.Context, id string) (string, error) {
 	documents, err := w.Library(ctx)
 	if err != nil {
 		return "", err
 	}
-	results, err := documents.Ingest(ctx, []string{file}, nil)
+	header, err := documents.Correct(ctx, id, shelf.Correction{Form: "20-F"})
+	return header.Form, err
+}
+
+func (w *world) removeFiling(ctx context.Context, id string) (string, error) {
+	documents, err := w.Library(ctx)
 	if err != nil {
 		return "", err
 	}
-	return results[0].Header.Form, cmp.Or(results[0].Err, w.index(ctx))
+	return "", cmp.Or(documents.Remove(ctx, id), w.index(ctx))
+}
+
+// fetcher fetches until the filings can be searched, as the command does.
+func (w *world) fetcher(company filings.Company) use {
+	return func(ctx context.Context, _ string) (string, error) {
+		fetcher, err := w.Fetcher(ctx)
+		if err != nil {
+			return "", err
+		}
+		outcome, err := fetcher.Fetch(ctx, fetch.Request{Company: company.Tickers[0], Forms: []string{"10-K"}, Limit: w.scale}, nil)
+		return each(outcome.Results, func(r shelf.Result) string { return r.Header.File }), cmp.Or(err, w.index(ctx))
+	}
+}
+
+func (w *world) initialise(ctx context.Context, _ string) (string, error) {
+	saved, err := setup.Save(ctx, w.Workspace, setup.Choices{Model: workspace.Builtin})
+	return each(saved, func(s setup.Saved) string { return s.Value }), err
+}
+
+func (w *world) doctor(ctx context.Context, _ string) (string, error) {
+	var err error
+	text := each(setup.Doctor(ctx, w.Workspace, workspace.Builtin), func(f setup.Finding) string {
+		if f.Status == setup.Failed {
+			err = errors.New(f.Detail)
+		}
+		return f.Detail
+	})
+	return text, err
+}
+
+func (w *world) addToken(ctx context.Context, name string) (string, error) {
+	return w.people.Add(ctx, name, false)
+}
+
+func (w *world) shareReport(ctx context.Context, _ string) (string, error) {
+	return team.Everyone, w.people.Share(ctx, team.Item{Owner: team.Host, Kind: team.Report, ID: firstReport}, []string{team.Everyone})
+}
+
+// reindexer opens the workspace anew and brings its index up to date, having discarded it if asked.
+func (w *world) reindexer(discard bool) use {
+	return func(ctx context.Context, _ string) (string, error) {
+		fresh, err := workspace.OpenAt(w.Dir, false)
+		if err != nil {
+			return "", err
+		}
+		defer fresh.Close()
+		if err = fresh.UseDatabase(w.database); err == nil && discard {
+			err = fresh.DiscardIndex()
+		}
+		if err != nil {
+			return "", err
+		}
+		index, err := fresh.Index(ctx)
+		if err == nil {
+			err = index.Sync(ctx, nil)
+		}
+		if err != nil {
+			return "", err
+		}
+		status, err := index.Status(ctx)
+		return status.String(), err
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -22,6 +23,10 @@ type feature struct {
 	name, job string
 	// grows reports that the job is larger in a larger workspace. Otherwise only its surroundings are.
 	grows bool
+	// storeless reports that a database would change nothing, and paced that the job waits on EDGAR's rate limit.
+	storeless, paced bool
+	// once is set for a job that takes seconds and starts cold anyway, which is tried just once.
+	once bool
 	// prepare, if set, makes what a try uses up. Its result is the ways' input, which stands for {} in their arguments.
 	prepare func(context.Context) (string, error)
 	// want is in every way's output, so that no refusal is timed.
@@ -31,8 +36,8 @@ type feature struct {
 
 // A way is one interface to a feature. If it is another process, it says what that spent.
 type way struct {
-	name string
-	use  func(ctx context.Context, input string) (output string, child *measure.Cost, err error)
+	via string
+	use func(ctx context.Context, input string) (output string, child *measure.Cost, err error)
 }
 
 func (f feature) try(ctx context.Context, w way, labels pprof.LabelSet) (spent measure.Cost, err error) {
@@ -55,15 +60,15 @@ func (f feature) try(ctx context.Context, w way, labels pprof.LabelSet) (spent m
 	return spent, err
 }
 
-func inProcess(name string, use func(ctx context.Context, input string) (string, error)) way {
-	return way{name, func(ctx context.Context, input string) (string, *measure.Cost, error) {
+func inProcess(via string, use func(ctx context.Context, input string) (string, error)) way {
+	return way{via, func(ctx context.Context, input string) (string, *measure.Cost, error) {
 		output, err := use(ctx, input)
 		return output, nil, err
 	}}
 }
 
 func library(use func(ctx context.Context, input string) (string, error)) way {
-	return inProcess("library", use)
+	return inProcess(viaLibrary, use)
 }
 
 // tool calls one of the Eino tools, as another agent would.
@@ -74,19 +79,25 @@ func (w *world) tool(name, arguments string) way {
 	})
 }
 
-func (w *world) mcp(name, arguments string) way {
-	return inProcess("MCP", func(ctx context.Context, input string) (string, error) {
-		result, err := w.session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(strings.ReplaceAll(arguments, "{}", input))})
-		if err != nil {
-			return "", err
+// mcp calls a tool once for each set of arguments, and gives the last result.
+func (w *world) mcp(name string, calls ...string) way {
+	return inProcess(viaMCP, func(ctx context.Context, input string) (text string, _ error) {
+		for _, arguments := range calls {
+			result, err := w.session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(strings.ReplaceAll(arguments, "{}", input))})
+			if err != nil {
+				return "", err
+			}
+			if text = result.Content[0].(*mcp.TextContent).Text; result.IsError {
+				return "", errors.New(text)
+			}
 		}
-		return result.Content[0].(*mcp.TextContent).Text, nil
+		return text, nil
 	})
 }
 
 // http makes requests written as "METHOD PATH BODY", and gives the last reply. A body of @FILE is that file.
 func (w *world) http(requests ...string) way {
-	return inProcess("HTTP", func(ctx context.Context, input string) (reply string, err error) {
+	return inProcess(viaHTTP, func(ctx context.Context, input string) (reply string, err error) {
 		for i := 0; i < len(requests) && err == nil; i++ {
 			reply, err = w.send(ctx, strings.ReplaceAll(requests[i], "{}", input))
 		}
@@ -119,13 +130,16 @@ func (w *world) send(ctx context.Context, line string) (_ string, err error) {
 	return string(reply), err
 }
 
-func (w *world) cli(args ...string) way {
-	return way{"CLI", func(ctx context.Context, input string) (string, *measure.Cost, error) {
+func (w *world) cli(args ...string) way { return w.typing("", args...) }
+
+// typing runs a command with lines on its standard input.
+func (w *world) typing(lines string, args ...string) way {
+	return way{viaCLI, func(ctx context.Context, input string) (string, *measure.Cost, error) {
 		var filled []string
 		for _, arg := range args {
 			filled = append(filled, strings.ReplaceAll(arg, "{}", input))
 		}
-		output, spent, err := measure.Launch(ctx, []string{"RESEARCH_HOME=" + w.Dir}, w.binary, filled...)
+		output, spent, err := measure.Feed(ctx, lines, []string{"RESEARCH_HOME=" + w.Dir}, w.binary, filled...)
 		return string(output), &spent, err
 	}}
 }

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"math/rand/v2"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	goruntime "runtime"
 	"slices"
+	"strings"
 
 	"github.com/cloudwego/eino/components/tool"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,15 +20,9 @@ import (
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/internal/analyst"
-	"example.com/tickmark/internal/server"
-	"example.com/tickmark/internal/server/mcpserver"
-	"example.com/tickmark/internal/server/runs"
 	"example.com/tickmark/internal/server/team"
 	"example.com/tickmark/internal/workspace"
 	"example.com/tickmark/runtime"
-	"example.com/tickmark/tools/financials"
-	"example.com/tickmark/tools/hybridsearch"
-	"example.com/tickmark/tools/livefinance/markettest"
 	"example.com/tickmark/tools/portfolio"
 )
 
@@ -40,26 +34,35 @@ const (
 	threadCount   = 100
 	longQuestions = 10
 	holdingCount  = 15
+	segmentCount  = 5
+	reportCount   = 20
 )
 
 const (
-	token      = "the-token-of-the-benchmark"
-	longThread = "long"
+	token       = "the-token-of-the-benchmark"
+	longThread  = "long"
+	account     = "Sheet"
+	firstReport = "0/report-0.md"
 	// saveIt ends a question whose run will wait for approval.
 	saveIt = " Save it to note.md"
 )
 
-// A world is a generated workspace, with its servers and a mock of the market.
+var builtin = analyst.Options{Model: workspace.Builtin}
+
+// A world is a generated workspace, with its servers and mocks of the market and EDGAR.
 type world struct {
 	*workspace.Workspace
 	generator
 	scale  int
 	binary string
+	// database is the URL of its PostgreSQL, or "".
+	database string
 	// directory starts with the companies whose filings are held.
 	directory []filings.Company
 	threads   runtime.Checkpointer
 	holdings  *portfolio.Portfolio
 	tools     map[string]tool.InvokableTool
+	people    *team.Team
 	web       *httptest.Server
 	session   *mcp.ClientSession
 	closers   []func()
@@ -72,14 +75,11 @@ func (w *world) String() string {
 	return fmt.Sprintf("%d filings, %d threads and %d holdings", heldCompanies*w.scale*(lastYear-firstYear+1), threadCount*w.scale, holdingCount*w.scale)
 }
 
-// build makes the workspace afresh in the work folder.
-func (w *world) build(ctx context.Context, work, binary string, seed uint64) (err error) {
-	w.binary, w.generator = binary, generator{rand.New(rand.NewPCG(seed, uint64(w.scale)))}
+// build makes the workspace afresh in the folder home.
+func (w *world) build(ctx context.Context, home string, seed uint64) (err error) {
+	w.generator = generator{rand.New(rand.NewPCG(seed, uint64(w.scale)))}
 	w.directory = w.companies(directorySize)
 	listings, sheet := w.generator.holdings(w.directory[:holdingCount*w.scale])
-	market := markettest.Start(listings...)
-	w.closers = append(w.closers, market.Close)
-	home := filepath.Join(work, fmt.Sprint("scale-", w.scale))
 	if err := os.RemoveAll(home); err != nil {
 		return err
 	}
@@ -87,19 +87,13 @@ func (w *world) build(ctx context.Context, work, binary string, seed uint64) (er
 		return err
 	}
 	w.closers = append(w.closers, closing(w.Workspace))
-	settings := map[string]string{"RESEARCH_YAHOO_URL": market.URL, "RESEARCH_FINNHUB_URL": market.URL, "RESEARCH_EDGAR_URL": market.URL, "RESEARCH_EMBEDDER": "off"}
-	for name := range settings {
-		if os.Getenv(name) != "" {
-			return fmt.Errorf("unset %s, which would override the benchmark's own", name)
-		}
-	}
-	if err := errors.Join(w.SaveSettings(settings), os.WriteFile(w.Path("trades.csv"), sheet, 0o600)); err != nil {
+	if err := errors.Join(w.startMocks(listings), w.UseDatabase(w.database), os.WriteFile(w.Path("trades.csv"), sheet, 0o600)); err != nil {
 		return err
 	}
 	// Checking the holdings' splits, once a day, mostly waits for the market's rate limit.
 	var seeding errgroup.Group
 	seeding.Go(func() error { return w.addHoldings(ctx) })
-	seeding.Go(func() error { return cmp.Or(w.addFilings(ctx), w.addThreads(ctx)) })
+	seeding.Go(func() error { return cmp.Or(w.addFilings(ctx), w.addThreads(ctx), w.addReports(ctx)) })
 	return cmp.Or(seeding.Wait(), w.openTools(ctx), w.serveHTTP(ctx), w.serveMCP(ctx))
 }
 
@@ -123,26 +117,33 @@ func (w *world) addHoldings(ctx context.Context) (err error) {
 	return err
 }
 
-// addFilings gives each held company four annual reports. Only the first company's grow with the scale.
+// addFilings gives each held company four annual reports. Only the first company's pages, and the third's segments, grow with the scale.
 func (w *world) addFilings(ctx context.Context) error {
 	documents, err := w.Library(ctx)
 	if err != nil {
 		return err
 	}
 	for i, company := range w.directory[:heldCompanies*w.scale] {
-		risks := w.pages(filingPages / 2)
-		if i == 0 {
+		risks, segments := w.pages(filingPages/2), 0
+		switch i {
+		case 0:
 			risks = w.pages(filingPages / 2 * w.scale)
+		case 2:
+			segments = segmentCount * w.scale
 		}
 		for year := firstYear; year <= lastYear; year++ {
 			w.revise(risks)
-			result, err := documents.IngestFile(ctx, fmt.Sprint(company.Tickers[0], year, ".htm"), w.annualReport(company, year, risks, w.pages(filingPages/2)))
+			result, err := documents.IngestFile(ctx, fileOf(company, year), w.annualReport(company, year, risks, w.pages(filingPages/2), segments))
 			if err := cmp.Or(err, result.Err); err != nil {
 				return err
 			}
 		}
 	}
 	return cmp.Or(documents.SetDirectory(ctx, w.directory), w.index(ctx))
+}
+
+func fileOf(company filings.Company, year int) string {
+	return fmt.Sprint(company.Tickers[0], year, ".htm")
 }
 
 func (w *world) index(ctx context.Context) error {
@@ -191,58 +192,36 @@ func (w *world) addThreads(ctx context.Context) (err error) {
 	return err
 }
 
+// addReports saves reports of about 100 kB, five to a folder.
+func (w *world) addReports(ctx context.Context) error {
+	for i := range reportCount * w.scale {
+		if err := w.saveReport(ctx, fmt.Sprintf("%d/report-%d.md", i/5, i), strings.Join(w.pages(filingPages*2), "\n\n")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *world) saveReport(ctx context.Context, name, content string) error {
+	if !w.Shared() {
+		file := w.Path("reports", name)
+		return errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(content), 0o600))
+	}
+	stored, err := w.Stored(ctx)
+	if err == nil {
+		_, err = stored.SaveReport(ctx, name, "."+name, content)
+	}
+	return err
+}
+
 func (w *world) ask(ctx context.Context, thread, question string) (runtime.Outcome, error) {
-	agent, err := analyst.ForQuestion(ctx, w.Workspace, thread, analyst.Options{Model: workspace.Builtin})
+	return w.askWith(ctx, builtin, thread, question)
+}
+
+func (w *world) askWith(ctx context.Context, options analyst.Options, thread, question string) (runtime.Outcome, error) {
+	agent, err := analyst.ForQuestion(ctx, w.Workspace, thread, options)
 	if err != nil {
 		return runtime.Outcome{}, err
 	}
 	return runtime.Wait(agent.Run(ctx, thread, question))
-}
-
-func (w *world) openTools(ctx context.Context) error {
-	desk, err := w.Market(ctx)
-	if err != nil {
-		return err
-	}
-	calculator, err := w.Calculator(ctx)
-	if err != nil {
-		return err
-	}
-	w.tools = map[string]tool.InvokableTool{}
-	for _, t := range slices.Concat(financials.Tools(w.Figures), hybridsearch.Tools(w.Index), calculator, desk.Tools()) {
-		info, err := t.Info(ctx)
-		if err != nil {
-			return err
-		}
-		w.tools[info.Name] = t
-	}
-	return nil
-}
-
-func (w *world) serveHTTP(ctx context.Context) error {
-	people, err := team.Open(ctx, w.Workspace)
-	if err != nil {
-		return err
-	}
-	runner := runs.NewLocal(w.Workspace, 1, slog.Default())
-	w.web = httptest.NewServer(server.New(server.Config{
-		Workspace: w.Workspace, Team: people, Runner: runner, Token: token, Operator: "benchmark", Log: slog.Default(), Options: analyst.Options{Model: workspace.Builtin},
-	}))
-	w.closers = append(w.closers, closing(people), closing(runner), w.web.Close)
-	return nil
-}
-
-func (w *world) serveMCP(ctx context.Context) error {
-	offered, err := mcpserver.New(ctx, w.Workspace, analyst.Options{Model: workspace.Builtin})
-	if err != nil {
-		return err
-	}
-	near, far := mcp.NewInMemoryTransports()
-	if _, err := offered.Connect(ctx, far, nil); err != nil {
-		return err
-	}
-	if w.session, err = mcp.NewClient(&mcp.Implementation{Name: "benchmark"}, nil).Connect(ctx, near, nil); err == nil {
-		w.closers = append(w.closers, closing(w.session))
-	}
-	return err
 }

@@ -73,8 +73,13 @@ func Medians(rounds int, sides ...func() (time.Duration, error)) ([]time.Duratio
 	}
 	medians := make([]time.Duration, len(sides))
 	for i := range sides {
-		slices.Sort(times[i])
-		medians[i] = times[i][rounds/2]
+		medians[i] = Median(times[i])
 	}
 	return medians, nil
+}
+
+// Median returns the middle one of some times, which it sorts.
+func Median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
 }
