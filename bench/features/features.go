@@ -44,8 +44,8 @@ func (w *world) reportFeatures() []feature {
 		}},
 		exporting("md", "Compare"), exporting("html", "Compare"), exporting("xlsx", "xl/workbook.xml"),
 		{name: "refresh", job: long, grows: true, want: "unchanged", ways: []way{library(w.refresh), w.cli("refresh", longThread)}},
-		{name: "saved reports", job: "listing 20 of 100 kB", grows: true, want: firstReport, ways: []way{w.http("GET reports")}},
-		{name: "saved report", job: "reading one", want: "The", ways: []way{w.http("GET reports/" + firstReport)}},
+		{name: "saved reports", job: "listing 20 of 100 kB", grows: true, want: firstReport, ways: []way{library(w.listReports), w.http("GET reports")}},
+		{name: "saved report", job: "reading one", want: "The", ways: []way{library(w.readReport), w.http("GET reports/" + firstReport)}},
 		{name: "share", job: "one report", want: "everyone", ways: []way{library(w.shareReport), w.http("PUT shares/report/" + firstReport + ` {"with":["everyone"]}`)}},
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"example.com/tickmark/internal/report/refresh"
 	"example.com/tickmark/internal/server/team"
 	"example.com/tickmark/internal/setup"
+	"example.com/tickmark/internal/teamdb"
 	"example.com/tickmark/internal/workspace"
 	"example.com/tickmark/middleware/subagent"
 	"example.com/tickmark/runtime"
@@ -95,6 +96,16 @@ func (w *world) exporter(name string) use {
 func (w *world) refresh(ctx context.Context, _ string) (string, error) {
 	changes, err := refresh.Thread(ctx, w.Workspace, longThread, false)
 	return each(changes, func(c refresh.Change) string { return string(c.Status) }), err
+}
+
+func (w *world) listReports(ctx context.Context, _ string) (string, error) {
+	reports, err := w.Reports(ctx)
+	return each(reports, func(r teamdb.Report) string { return r.Name }), err
+}
+
+func (w *world) readReport(ctx context.Context, _ string) (string, error) {
+	content, err := w.ReadReport(ctx, firstReport)
+	return string(content), err
 }
 
 func (w *world) asker(question string) use {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io/fs"
 	"log/slog"
 	"maps"
 	"os"
@@ -188,9 +187,7 @@ func (c *cluster) membersRun() {
 	for user, own := range map[string]bool{"ann": true, "bob": false, "": false} {
 		w, err := c.host.For(user)
 		c.must(err)
-		reports, err := w.Reports(c.ctx)
-		c.must(err)
-		_, noReport := fs.Stat(reports, "note.md")
+		_, noReport := w.ReadReport(c.ctx, "note.md")
 		_, noThread := runtime.Wait(c.queue.Follow(c.ctx, user, "t", 1))
 		if own != (noReport == nil) || own == errors.Is(noThread, runtime.ErrNotFound) {
 			c.Errorf("for %q the report gives %v and the thread %v", user, noReport, noThread)

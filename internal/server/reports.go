@@ -1,15 +1,17 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io/fs"
 	"net/http"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/tickmark/internal/server/team"
+	"example.com/tickmark/internal/teamdb"
 	"example.com/tickmark/internal/workspace"
 )
 
@@ -27,35 +29,26 @@ type reportRow struct {
 	Saved time.Time `json:"saved"`
 }
 
+func rowOfReport(w *workspace.Workspace, r teamdb.Report) reportRow {
+	return reportRow{r.Name, ownerOf(w), r.Size, r.Saved.UTC()}
+}
+
 func reportIn(ctx context.Context, w *workspace.Workspace, name string) (reportRow, error) {
-	reports, err := w.Reports(ctx, name)
-	if err != nil {
-		return reportRow{}, err
+	found, err := w.Reports(ctx, name)
+	if len(found) == 0 {
+		return reportRow{}, cmp.Or(err, notFound(team.Report, name))
 	}
-	return rowOfReport(w, reports, name)
+	return rowOfReport(w, found[0]), nil
 }
 
-// rowOfReport knows no hidden file: those are drafts and replaced reports.
-func rowOfReport(w *workspace.Workspace, reports fs.FS, name string) (reportRow, error) {
-	info, err := fs.Stat(reports, name)
-	if err != nil || !info.Mode().IsRegular() || strings.Contains("/"+name, "/.") {
-		return reportRow{}, notFound(team.Report, name)
-	}
-	return reportRow{name, ownerOf(w), info.Size(), info.ModTime().UTC()}, nil
-}
-
-func (s *Server) listReports(c *call) (rows []reportRow, err error) {
+func (s *Server) listReports(c *call) ([]reportRow, error) {
 	reports, err := c.own.Reports(c.Context())
 	if err != nil {
 		return nil, err
 	}
-	if err := fs.WalkDir(reports, ".", func(name string, _ fs.DirEntry, err error) error {
-		if row, absent := rowOfReport(c.own, reports, name); absent == nil {
-			rows = append(rows, row)
-		}
-		return err
-	}); err != nil {
-		return nil, err
+	rows := make([]reportRow, len(reports))
+	for i, report := range reports {
+		rows[i] = rowOfReport(c.own, report)
 	}
 	rows, err = withShared(s, c, team.Report, rows, reportIn)
 	slices.SortStableFunc(rows, func(a, b reportRow) int { return b.Saved.Compare(a.Saved) })
@@ -68,15 +61,10 @@ func (s *Server) sendReport(c *call) error {
 	if err != nil {
 		return err
 	}
-	reports, err := w.Reports(c.Context(), name)
-	if err == nil {
-		_, err = rowOfReport(w, reports, name)
-	}
-	if err != nil {
-		return err
-	}
-	data, err := fs.ReadFile(reports, name)
-	if err == nil {
+	data, err := w.ReadReport(c.Context(), name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return notFound(team.Report, name)
+	} else if err == nil {
 		c.download(path.Base(name), anyFile, data)
 	}
 	return err

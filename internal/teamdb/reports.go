@@ -5,10 +5,9 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
-	"testing/fstest"
+	"time"
 	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
@@ -17,23 +16,28 @@ import (
 	"example.com/tickmark/runtime"
 )
 
-// Reports returns the owner's reports as they now stand, without the replaced ones, whose names start with a dot.
-// Given names, it reads those reports alone.
-func (d Data) Reports(ctx context.Context, only ...string) (fs.FS, error) {
-	folder := fstest.MapFS{}
-	query, arguments := `SELECT name, saved, content FROM tickmark_reports WHERE owner = $1 AND name NOT LIKE '.%'`, []any{d.owner}
+// A Report is what a list says of a saved report.
+type Report struct {
+	Name  string
+	Size  int64
+	Saved time.Time
+}
+
+// Reports lists the owner's reports by name, without the replaced ones, whose names start with a dot.
+// Given names, it lists those alone. It reads no report's content.
+func (d Data) Reports(ctx context.Context, only ...string) ([]Report, error) {
+	query, arguments := `SELECT name, octet_length(content), saved FROM tickmark_reports WHERE owner = $1 AND name NOT LIKE '.%'`, []any{d.owner}
 	if len(only) > 0 {
 		// PostgreSQL refuses such text, so no report has it as a name.
 		only = slices.DeleteFunc(slices.Clone(only), func(name string) bool { return !utf8.ValidString(name) || strings.Contains(name, "\x00") })
 		query, arguments = query+` AND name = ANY($2)`, append(arguments, only)
 	}
-	_, err := postgresdb.All(ctx, d.pool, func(row pgx.CollectableRow) (name string, err error) {
-		file := &fstest.MapFile{Mode: 0o400}
-		err = row.Scan(&name, &file.ModTime, &file.Data)
-		folder[name] = file
-		return name, err
-	}, query, arguments...)
-	return folder, err
+	return postgresdb.All(ctx, d.pool, pgx.RowToStructByPos[Report], query+` ORDER BY name`, arguments...)
+}
+
+// ReadReport returns the content of a report that exists.
+func (d Data) ReadReport(ctx context.Context, name string) ([]byte, error) {
+	return postgresdb.One[[]byte](ctx, d.pool, `SELECT content FROM tickmark_reports WHERE owner = $1 AND name = $2`, d.owner, name)
 }
 
 // HasReport reports whether a name is taken.

@@ -3,7 +3,6 @@ package teamdb
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"reflect"
 	"sync"
@@ -149,7 +148,7 @@ func (t team) reports() {
 	t.lose(".aside/2")
 	replaced := must(ann.SaveReport(ctx, "q2/a.md", ".aside/2", "new\x00"))
 	former := must(postgresdb.One[[]byte](ctx, ann.pool, `SELECT content FROM tickmark_reports WHERE name = '.aside/2'`))
-	if current := must(fs.ReadFile(must(ann.Reports(ctx)), "q2/a.md")); !replaced || string(current) != "new\x00" || string(former) != "old" {
+	if current := must(ann.ReadReport(ctx, "q2/a.md")); !replaced || string(current) != "new\x00" || string(former) != "old" {
 		t.Errorf("replaced %v, current %q, former %q", replaced, current, former)
 	}
 	for _, name := range []string{"q2", "q2/a.md/b.md"} {
@@ -158,10 +157,10 @@ func (t team) reports() {
 		}
 	}
 	must(ann.SaveReport(ctx, "b.md", ".aside/4", "other"))
-	if named := must(fs.ReadDir(must(ann.Reports(ctx, "b.md", ".aside/2", "\x00", "\xff")), ".")); len(named) != 1 || named[0].Name() != "b.md" {
+	if named := must(ann.Reports(ctx, "b.md", ".aside/2", "\x00", "\xff")); len(named) != 1 || named[0].Name != "b.md" || named[0].Size != int64(len("other")) {
 		t.Errorf("asking for b.md read %v", named)
 	}
-	if others := must(fs.ReadDir(must(t.data("bob").Reports(ctx)), ".")); len(others) != 0 {
+	if others := must(t.data("bob").Reports(ctx)); len(others) != 0 {
 		t.Errorf("another owner has %v", others)
 	}
 }
