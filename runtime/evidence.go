@@ -134,10 +134,16 @@ func ReplaceCitations(text string, replace func(id string) string) string {
 
 // CallOf returns the number of the call that recorded an evidence id, or 0.
 func CallOf(id string) int {
-	match := evidenceID.FindStringSubmatch(id)
-	if match == nil || match[0] != id {
+	// Readers of a thread call this for every piece, so it does without evidenceID.
+	number, isID := strings.CutPrefix(id, "E")
+	number, piece, _ := strings.Cut(number, ".")
+	if !isID || !isNumeral(number) || !isNumeral(piece) {
 		return 0
 	}
-	call, _ := strconv.Atoi(match[1])
+	call, _ := strconv.Atoi(number)
 	return call
+}
+
+func isNumeral(text string) bool {
+	return len(text) >= 1 && len(text) <= 9 && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
