@@ -86,7 +86,9 @@ func (q *Queue) draftsOf(ctx context.Context, owner, thread string) ([]draft, er
 func (q *Queue) Follow(ctx context.Context, user, thread string, from int64) iter.Seq2[runtime.Event, error] {
 	return func(yield func(runtime.Event, error) bool) {
 		owner, store, err := q.threadsOf(ctx, user)
-		for w := (watcher{thread: thread, next: from}); err == nil; time.Sleep(pollInterval) {
+		began := time.Now()
+		// A short run is seen to end soon after it does, and a long one is polled no more than usual.
+		for w := (watcher{thread: thread, next: from}); err == nil; time.Sleep(min(max(time.Since(began)/4, pollInterval/20), pollInterval)) {
 			var news []runtime.Event
 			var over bool
 			news, over, err = q.poll(ctx, owner, store, &w)

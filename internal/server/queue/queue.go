@@ -54,7 +54,7 @@ const (
 	attempts = 4
 	// windDown is how long a new job waits for a run that is just ending.
 	windDown = time.Second
-	// pollInterval is how often a watcher looks at a thread.
+	// pollInterval is how often a watcher looks at a thread, after the first moments.
 	pollInterval = 100 * time.Millisecond
 )
 
