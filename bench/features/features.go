@@ -21,8 +21,9 @@ func (w *world) threadFeatures() []feature {
 		{name: "todos", job: "the last plan of " + long, want: "revenue", ways: []way{
 			library(w.todos), w.cli("todos", longThread), w.http("GET threads/long?last=1"), w.mcp("get_todos", `{"thread":"long"}`),
 		}},
-		{name: "show", job: long, grows: true, want: "Compare", ways: []way{library(w.show), w.cli("show", longThread), w.http("GET threads/long")}},
+		{name: "show", job: long, grows: true, prepare: w.copyOfLong, want: "Compare", ways: []way{library(w.show), w.cli("show", "{}"), w.http("GET threads/{}")}},
 		{name: "page opens", job: "the last ten turns of " + long, prepare: w.copyOfLong, want: "Compare", ways: []way{w.http("GET threads/{}?last=10")}},
+		{name: "page opens again", job: "the same", want: "Compare", ways: []way{w.http("GET threads/long?last=10")}},
 		{name: "page catches up", job: "the last turn of " + long, want: "Compare", ways: []way{w.http("GET threads/long?last=1")}},
 		{name: "event replay", job: long, grows: true, want: "run_finished", ways: []way{
 			library(w.replay), w.cli("show", "--json", longThread), w.http("GET threads/long/events"),
@@ -34,8 +35,8 @@ func (w *world) threadFeatures() []feature {
 
 func (w *world) reportFeatures() []feature {
 	exporting := func(format, want string) feature {
-		return feature{name: "export " + format, job: long, grows: true, want: want, ways: []way{
-			library(w.exporter(format)), w.cli("export", "--format", format, "--out", "-", longThread), w.http("GET threads/long/export?format=" + format),
+		return feature{name: "export " + format, job: long, grows: true, prepare: w.copyOfLong, want: want, ways: []way{
+			library(w.exporter(format)), w.cli("export", "--format", format, "--out", "-", "{}"), w.http("GET threads/{}/export?format=" + format),
 		}}
 	}
 	return []feature{

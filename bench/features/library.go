@@ -43,8 +43,8 @@ func (w *world) todos(ctx context.Context, _ string) (string, error) {
 	return each(plan, func(n subagent.Node) string { return n.Content }), err
 }
 
-func (w *world) show(ctx context.Context, _ string) (string, error) {
-	r, err := report.Load(ctx, w.Workspace, longThread)
+func (w *world) show(ctx context.Context, thread string) (string, error) {
+	r, err := report.Load(ctx, w.Workspace, thread)
 	if err != nil {
 		return "", err
 	}
@@ -82,9 +82,9 @@ func (w *world) trace(ctx context.Context, id string) (string, error) {
 }
 
 func (w *world) exporter(name string) use {
-	return func(ctx context.Context, _ string) (string, error) {
+	return func(ctx context.Context, thread string) (string, error) {
 		format, unknown := export.FormatNamed(name)
-		r, err := report.Load(ctx, w.Workspace, longThread)
+		r, err := report.Load(ctx, w.Workspace, thread)
 		if err := cmp.Or(unknown, err); err != nil {
 			return "", err
 		}

@@ -13,7 +13,7 @@ import (
 
 func newName(context.Context) (string, error) { return strings.ToLower(runtime.NewID()), nil }
 
-// copyOfLong keeps the long thread the same length for every try.
+// copyOfLong keeps the long thread the same length for every try, and gives the server a thread that it has not read.
 func (w *world) copyOfLong(ctx context.Context) (string, error) {
 	row, missing := w.threads.Thread(ctx, longThread)
 	events, err := w.threads.Events(ctx, longThread, 1)

@@ -6,14 +6,11 @@ package report
 import (
 	"cmp"
 	"context"
-	goruntime "runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/internal/analyst"
@@ -54,14 +51,6 @@ type Section struct {
 	// known is how much of the thread's evidence had been gathered by the end.
 	known   int
 	figures func() []check.Figure
-}
-
-// Figures returns the answer's figures. They are traced when first asked for, which is most of the cost of reading a thread.
-func (s *Section) Figures() []check.Figure {
-	if s.figures == nil {
-		return nil
-	}
-	return s.figures()
 }
 
 // A Todo is an item of the plan, with the calls made for it and the ids of their evidence.
@@ -180,17 +169,6 @@ func (r *Report) gather(result *runtime.Result, clean func(string) string) {
 	}
 }
 
-// figuresOf finds an answer's figures. One that failed when it was answered stays failed.
-func figuresOf(answer string, evidence []runtime.Evidence) []check.Figure {
-	figures := check.Figures(answer, evidence)
-	for i, f := range figures {
-		if strings.HasPrefix(strings.TrimLeft(answer[f.End:], "*_` "), "[unverified]") {
-			figures[i].Evidence, figures[i].Standing, figures[i].Problem = "", "", cmp.Or(f.Problem, "it could not be traced to evidence")
-		}
-	}
-	return figures
-}
-
 // todosOf is given the ids of each call's evidence.
 func (s *Section) todosOf(ids map[int][]string, clean func(string) string) []Todo {
 	slices.Sort(s.calls)
@@ -229,17 +207,11 @@ func (r *Report) Evidence(id string) (runtime.Evidence, bool) {
 // Cited returns the evidence that the answers of sections cite and all that it
 // was calculated from, in the order of its ids.
 func (r *Report) Cited(sections ...*Section) []runtime.Evidence {
-	cites := make([][]string, len(sections))
-	var tracing errgroup.Group
-	tracing.SetLimit(goruntime.GOMAXPROCS(0))
-	for i, s := range sections {
-		tracing.Go(func() error {
-			cites[i] = s.cites()
-			return nil
-		})
+	TraceFigures(sections)
+	var queue []string
+	for _, s := range sections {
+		queue = append(queue, s.cites()...)
 	}
-	_ = tracing.Wait() // none can fail
-	queue := slices.Concat(cites...)
 	var cited []runtime.Evidence
 	for seen := map[string]bool{}; len(queue) > 0; queue = queue[1:] {
 		if e, ok := r.Evidence(queue[0]); ok && !seen[e.ID] {

@@ -63,6 +63,23 @@ func TestAFailedFigureStaysFailedWhenItsEvidenceComesLater(t *testing.T) {
 	contains(t, string(r.HTML(r.Sections[0])), `class="figure unverified"`, `class="mark unverified"`)
 }
 
+func TestALaterReportTracesOnlyTheNewAnswer(t *testing.T) {
+	const answer = "Microsoft's revenue in FY2024Q2 was $62,020 million [E1.1]."
+	d, traced := New(t, true), &report.Traced{}
+	earlier := d.Ask("Revenue?", call("get_figures", growth), say(answer))
+	earlier.Share(traced)
+	report.TraceFigures(earlier.Sections)
+	later := d.Ask("Again?", call("get_figures", growth), say(answer))
+	later.Share(traced)
+	if &later.Sections[0].Figures()[0] != &earlier.Sections[0].Figures()[0] {
+		t.Error("the first answer was traced again")
+	}
+	alone := Must(report.Load(t.Context(), d.Workspace, ThreadID))(t)
+	if got := later.Sections[1].Figures(); !slices.Equal(got, alone.Sections[1].Figures()) || &got[0] == &later.Sections[0].Figures()[0] {
+		t.Errorf("the same words on more evidence have the figures %+v", got)
+	}
+}
+
 func TestTraceGoesDownToTheRow(t *testing.T) {
 	d := New(t, true)
 	r := d.Ask("Growth?", call("get_figures", growth), say("Microsoft's revenue grew 17.6% [E1.3]."))

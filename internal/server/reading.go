@@ -30,12 +30,13 @@ func (s *Server) readThread(c *call) (r reading, err error) {
 	if err != nil {
 		return r, err
 	}
-	events, err := s.logs.read(c.Context(), store, r.row.Owner, id)
+	log, err := s.logs.read(c.Context(), store, r.row.Owner, id)
 	if err != nil {
 		return r, err
 	}
-	r.events = asOf(r.row.Thread, events)
+	r.events = asOf(r.row.Thread, log.events)
 	r.Report = report.Of(w, r.row.Thread, r.events)
+	r.Share(log.traced)
 	return r, nil
 }
 
@@ -64,39 +65,42 @@ type recentLogs struct {
 type keptLog struct {
 	owner, thread string
 	events        []runtime.Event
+	traced        *report.Traced
 }
 
 // read returns a thread's whole log, which the caller must not change. It fetches only what is new.
-func (l *recentLogs) read(ctx context.Context, store runtime.Checkpointer, owner, thread string) ([]runtime.Event, error) {
+func (l *recentLogs) read(ctx context.Context, store runtime.Checkpointer, owner, thread string) (keptLog, error) {
 	isThis := func(log keptLog) bool { return log.owner == owner && log.thread == thread }
-	var known []runtime.Event
+	log := keptLog{owner: owner, thread: thread}
 	l.mu.Lock()
 	if at := slices.IndexFunc(l.kept, isThis); at >= 0 {
-		known = l.kept[at].events
+		log = l.kept[at]
 	}
 	l.mu.Unlock()
 
-	events, err := extend(ctx, store, thread, known)
-	if err != nil {
-		return nil, err
+	if err := log.extend(ctx, store); err != nil {
+		return log, err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.kept = append(slices.DeleteFunc(l.kept, isThis), keptLog{owner, thread, events})
+	l.kept = append(slices.DeleteFunc(l.kept, isThis), log)
 	l.kept = slices.Delete(l.kept, 0, max(len(l.kept)-keptLogs, 0))
-	return events, nil
+	return log, nil
 }
 
 // extend reads the last known event again, to tell whether the thread has been deleted and made anew.
-func extend(ctx context.Context, store runtime.Checkpointer, thread string, known []runtime.Event) ([]runtime.Event, error) {
-	if len(known) > 0 {
-		last := known[len(known)-1]
-		rest, err := store.Events(ctx, thread, last.Seq)
+func (l *keptLog) extend(ctx context.Context, store runtime.Checkpointer) (err error) {
+	if len(l.events) > 0 {
+		last := l.events[len(l.events)-1]
+		rest, err := store.Events(ctx, l.thread, last.Seq)
 		if err != nil {
-			return nil, err
+			return err
 		} else if len(rest) > 0 && rest[0].Time.Equal(last.Time) {
-			return append(slices.Clip(known), rest[1:]...), nil
+			l.events = append(slices.Clip(l.events), rest[1:]...)
+			return nil
 		}
 	}
-	return store.Events(ctx, thread, 1)
+	l.traced = &report.Traced{}
+	l.events, err = store.Events(ctx, l.thread, 1)
+	return err
 }

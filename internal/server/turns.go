@@ -91,6 +91,7 @@ func (s *Server) showThread(c *call) (threadView, error) {
 // turns joins some of the report's sections with what only the log says: calls, notices and decisions.
 func (r reading) turns(start, end int) []*turn {
 	sections, skip := r.Sections[start:end], start
+	report.TraceFigures(sections)
 	turns, current := []*turn{}, &turn{}
 	calls, asked := map[int]*callView{}, map[string]runtime.Approval{}
 	for _, e := range r.events {
