@@ -99,6 +99,7 @@ func publicBy(form string, filed, end filings.Date) filings.Date {
 	return end + 45
 }
 
+// index sorts facts into the reports that gave them, and those into the order of filing.
 func (b *Book) index(sources map[string]filings.Header, facts []filings.Fact) {
 	type draft struct {
 		*report
@@ -122,17 +123,7 @@ func (b *Book) index(sources map[string]filings.Header, facts []filings.Fact) {
 			d.currency = fact.Unit
 		}
 		entries[i] = entry{Fact: fact, report: d.report}
-		e := &entries[i]
-		if len(fact.Dimensions) > 0 && fact.Business() == "" {
-			b.parts = append(b.parts, e)
-			continue
-		}
-		if fact.Concept != "" {
-			b.byConcept[fact.Concept] = append(b.byConcept[fact.Concept], e)
-		}
-		if fact.Statement != "" {
-			d.rows = append(d.rows, e)
-		}
+		b.file(&entries[i])
 	}
 	for _, d := range drafts {
 		if d.end = d.tally.End(); d.periodic() && d.header.Kind == filings.KindFiling {
@@ -144,6 +135,20 @@ func (b *Book) index(sources map[string]filings.Header, facts []filings.Fact) {
 	})
 	for order, r := range b.reports {
 		r.order = order
+	}
+}
+
+// file puts an entry where it is looked for: among the parts, or under its concept and in its report's rows.
+func (b *Book) file(e *entry) {
+	if len(e.Dimensions) > 0 && e.Business() == "" {
+		b.parts = append(b.parts, e)
+		return
+	}
+	if e.Concept != "" {
+		b.byConcept[e.Concept] = append(b.byConcept[e.Concept], e)
+	}
+	if e.Statement != "" {
+		e.report.rows = append(e.report.rows, e)
 	}
 }
 

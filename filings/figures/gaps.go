@@ -1,17 +1,13 @@
 package figures
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"example.com/tickmark/filings"
-	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/fiscal"
 	"example.com/tickmark/filings/metrics"
-	"example.com/tickmark/runtime"
 )
 
 // anchors are lines that every statement of a kind has, so they show whether the statement is held.
@@ -92,37 +88,11 @@ func (v view) onlyCompanyFacts(r *reading) bool {
 	return !slices.ContainsFunc(r.history.versions[r.at], func(x version) bool { return x.report.order < v.reportCount && x.report.isHeld() })
 }
 
-// otherDocuments points to slides or a transcript for a span, which may state what no statement held does.
-func (b *Book) otherDocuments(span fiscal.Span) string {
-	for _, h := range b.documentsFor(span.Period) {
-		if !givesFigures(h) {
-			return fmt.Sprintf(" Figures are not read from %s (%s), but %s there.", h.File, h.Kind, SearchMayFind)
-		}
-	}
-	return ""
-}
-
 func dates(p filings.Period) string {
 	if p.Start == 0 {
 		return "at " + p.End.String()
 	}
 	return p.Start.String() + " to " + p.End.String()
-}
-
-// neighbours lists what is held for other lengths of time that end with a span.
-func (v view) neighbours(h *history, span fiscal.Span) string {
-	var held []string
-	for first := span.Last; first > span.Last-4; first-- {
-		at := slot{first, span.Last}
-		if current, ok := h.current(at, v.reportCount); ok && current.doubt == "" {
-			other := v.spanOf(at)
-			held = append(held, fmt.Sprintf("%s (%s: %s)", other.Label, dates(other.Period), amount.Format(current.value, current.rows[0].Unit)))
-		}
-	}
-	if len(held) == 0 {
-		return ""
-	}
-	return "To that date, only this is held: " + strings.Join(held, ", ") + "."
 }
 
 // statementHeld returns a line that shows a statement to be held for a span, or nil.
@@ -185,91 +155,4 @@ func (v view) deductedInNotes(m *metrics.Metric, statement *Figure) (filings.Pag
 		return filings.Page{}, false
 	}
 	return pageWithRow(v.pages(leaf.Source.Document), "less", func(caption string) bool { return m.CaptionRank(strings.TrimPrefix(caption, "less ")) >= 0 })
-}
-
-// unread finds the report of results for a span, when no figure was taken from one of its statements.
-func (b *Book) unread(statement filings.Statement, span fiscal.Span) (source runtime.Source, cause string, ok bool) {
-	for _, h := range b.documentsFor(span.Period) {
-		if own, _ := b.Calendar.Reported(h); statement != "" && givesFigures(h) && own.First == span.First {
-			if source, cause = b.whyUnread(h, statement); fiscal.Periodic(h.Form) || source.Page != 0 || source.Place != "" {
-				return source, cause, true
-			}
-		}
-	}
-	return runtime.Source{}, "", false
-}
-
-// whyUnread returns where a document has a statement and why that gave no figures.
-func (b *Book) whyUnread(h filings.Header, statement filings.Statement) (runtime.Source, string) {
-	place := entry{Fact: &filings.Fact{}, report: &report{header: h, form: h.Form, accession: h.Accession, end: h.PeriodEnd}}
-	for _, page := range b.pages(h.ID) {
-		if i := slices.IndexFunc(page.Tables, func(t filings.Table) bool { return t.Statement == statement }); i >= 0 {
-			place.Origin = filings.Origin{Page: page.Number, Line: page.Line}
-			return b.sourceOf(&place), cmp.Or(page.Tables[i].Unread, "its "+statementNames[statement]+" has no such row for that period")
-		}
-	}
-	return b.sourceOf(&place), "no table is titled as its " + statementNames[statement] + " and has the usual rows under dated columns"
-}
-
-// holdings says for which periods a line is held.
-func (v view) holdings(h *history) string {
-	var years, quarters, days []fiscal.Span
-	for _, at := range slices.SortedFunc(maps.Keys(h.versions), func(x, y slot) int { return cmp.Compare(x.last, y.last) }) {
-		if _, ok := h.current(at, v.reportCount); !ok {
-			continue
-		}
-		switch span := v.spanOf(at); {
-		case at.first == instant:
-			span.First, span.Label = span.Last, span.End.String()
-			days = append(days, span)
-		case span.Quarters() == 1:
-			quarters = append(quarters, span)
-		case span.Quarters() == 4 && span == v.Calendar.YearToDate(at.last):
-			years = append(years, span)
-		}
-	}
-	if held := slices.Concat(runs(years), runs(quarters), runs(days)); len(held) > 0 {
-		return "Held" + v.asOfClause() + ": " + strings.Join(held, ", ") + "."
-	}
-	if len(v.reports) == 0 {
-		return v.nothingHeld()
-	}
-	return "No report held" + v.asOfClause() + " gives it for any period."
-}
-
-// runs names spans in order: one by one if they are few, or else by the first and the last.
-func runs(spans []fiscal.Span) []string {
-	const few = 6
-	var names []string
-	for _, span := range spans {
-		names = append(names, span.Label)
-	}
-	if len(names) > few {
-		return []string{fmt.Sprintf("%d periods from %s to %s", len(names), names[0], names[len(names)-1])}
-	}
-	return names
-}
-
-func (b *Book) asOfClause() string {
-	if b.asOf == 0 {
-		return ""
-	}
-	return " as of " + b.asOf.String()
-}
-
-func (b *Book) nothingHeld() string {
-	if len(b.headers) == 0 {
-		return fmt.Sprintf("No document of %s is held%s.", b.Company.Name, b.asOfClause())
-	}
-	text := fmt.Sprintf("No financial statements of %s are held%s.", b.Company.Name, b.asOfClause())
-	switch h := b.headers[0]; {
-	case !givesFigures(h):
-		return fmt.Sprintf("%s Figures are not read from %s (%s), only from reports and earnings releases.", text, h.File, h.Kind)
-	case h.Kind == filings.KindRelease || h.Covers != 0 || fiscal.Periodic(h.Form):
-		_, cause := b.whyUnread(h, filings.IncomeStatement)
-		return fmt.Sprintf("%s None could be read from %s: %s.", text, h.File, cause)
-	case h.Kind == filings.KindFiling:
-		return fmt.Sprintf("%s The %s in %s announces no results.", text, h.Form, h.File)
-	}
-	return text
 }

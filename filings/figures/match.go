@@ -54,6 +54,16 @@ func (b *Book) candidates(l line) map[*report]map[slot][]candidate {
 		}
 		return found
 	}
+	b.offerTagged(m, consider)
+	b.offerCaptioned(m, consider)
+	if m.ByClass {
+		b.offerClasses(m, consider)
+	}
+	return found
+}
+
+// offerTagged offers the facts that have one of a metric's concepts, or the concept of one of its parts.
+func (b *Book) offerTagged(m *metrics.Metric, consider func(e *entry, rank int)) {
 	for rank, concept := range m.Concepts {
 		for _, e := range b.byConcept[concept] {
 			if e.Statement != "" && (e.Statement == m.Statement || m.Statement == "") {
@@ -68,6 +78,10 @@ func (b *Book) candidates(l line) map[*report]map[slot][]candidate {
 			consider(e, asPart)
 		}
 	}
+}
+
+// offerCaptioned offers the other rows of a metric's statement whose caption and place fit it.
+func (b *Book) offerCaptioned(m *metrics.Metric, consider func(e *entry, rank int)) {
 	ranks := map[[2]string]int{}
 	for _, r := range b.reports {
 		for _, e := range r.rows {
@@ -83,14 +97,15 @@ func (b *Book) candidates(l line) map[*report]map[slot][]candidate {
 			}
 		}
 	}
-	if m.ByClass {
-		for _, e := range b.parts {
-			if slices.Contains(m.Concepts, e.Concept) && len(e.Dimensions) == 1 && strings.Contains(e.Dimensions[0].Axis, "ClassOfStock") {
-				consider(e, asPart)
-			}
+}
+
+// offerClasses offers, as parts, a metric's facts for single classes of stock.
+func (b *Book) offerClasses(m *metrics.Metric, consider func(e *entry, rank int)) {
+	for _, e := range b.parts {
+		if slices.Contains(m.Concepts, e.Concept) && len(e.Dimensions) == 1 && strings.Contains(e.Dimensions[0].Axis, "ClassOfStock") {
+			consider(e, asPart)
 		}
 	}
-	return found
 }
 
 const coverShares = "cover_shares_outstanding"

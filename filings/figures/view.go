@@ -98,20 +98,6 @@ func (v view) onOneBasis(m *metrics.Metric, formula string, span fiscal.Span) *F
 	return gap
 }
 
-// describe puts a restatement into words.
-func (b *Book) describe(r *restatement) string {
-	if r.announced != "" {
-		return "the " + b.name(r.to.report) + " " + r.announced
-	}
-	unit := r.to.rows[0].Unit
-	text := fmt.Sprintf("the %s restated %s from %s to %s", b.name(r.to.report), b.spanOf(r.at).Label,
-		amount.Format(r.from.value, r.from.rows[0].Unit), amount.Format(r.to.value, unit))
-	if split := splitRatio(r.from.value, r.to.value, unit); split != "" {
-		text += ", as after a " + split + " split"
-	}
-	return text
-}
-
 // reported returns a line as a report gives it, or from the reported periods that add up to the span.
 func (v view) reported(m *metrics.Metric, span fiscal.Span) *Figure {
 	h := v.history(line{m, v.member})
@@ -222,41 +208,4 @@ func (v view) otherVersions(f *Figure, h *history, at slot, chosen version) stri
 	change := restatement{at: at, from: h.versions[at][first]}
 	change.to = h.versions[at][first+slices.IndexFunc(h.versions[at][first:], func(other version) bool { return other.value.Equal(chosen.value) })]
 	return fmt.Sprintf("%s, as restated: %s.", f.Label, v.describe(&change))
-}
-
-// A step adds or takes away one reported period.
-type step struct {
-	slot
-	sign int
-}
-
-func subtracts(steps []step) bool {
-	return slices.ContainsFunc(steps, func(s step) bool { return s.sign < 0 })
-}
-
-// route finds reported periods that add up to a span: its own pieces if it can
-// be made of them, or else as few as possible, some taken away. It returns nil if none do.
-func route(span fiscal.Span, held func(slot) bool) []step {
-	for _, reach := range []int{0, 4} {
-		// The nodes are quarter-ends, and each reported period joins two of them.
-		start := span.First - 1
-		routes := map[int][]step{start: {}}
-		for queue := []int{start}; len(queue) > 0; queue = queue[1:] {
-			from := queue[0]
-			for to := min(from+4, span.Last+reach); to >= max(from-reach, start-reach); to-- {
-				next := step{slot{from + 1, to}, 1}
-				if to < from {
-					next = step{slot{to + 1, from}, -1}
-				}
-				if _, seen := routes[to]; !seen && held(next.slot) {
-					routes[to], queue = append(slices.Clone(routes[from]), next), append(queue, to)
-				}
-			}
-		}
-		if steps := routes[span.Last]; steps != nil {
-			slices.SortStableFunc(steps, func(x, y step) int { return y.sign - x.sign })
-			return steps
-		}
-	}
-	return nil
 }
