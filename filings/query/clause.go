@@ -103,11 +103,11 @@ func (r *reading) markInstructions() {
 	}
 }
 
-var layout = lazy.Regexp(`^format\b|^(?:each|every) (?:section|row|bullet|column|paragraph)\b|\b(?:line breaks?|(?:separate|new) lines?|bullet points)\b`)
+var layoutRule = lazy.Regexp(`^format\b|^(?:each|every) (?:section|row|bullet|column|paragraph)\b|\b(?:line breaks?|(?:separate|new) lines?|bullet points)\b`)
 
 // laysOut reports whether a sentence says how the answer is to look. Only one that gives a format may name what is asked.
 func laysOut(sentence []Term) bool {
-	return layout().MatchString(strings.ToLower(Text(sentence))) &&
+	return layoutRule().MatchString(strings.ToLower(Text(sentence))) &&
 		(sentence[0].Word == "format" || !slices.ContainsFunc(sentence, func(t Term) bool { return t.names() || t.Qualifies() || t.Word == "?" || t.Word == "of" }))
 }
 

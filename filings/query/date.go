@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"example.com/tickmark/filings"
+	"example.com/tickmark/filings/layout"
 	"example.com/tickmark/internal/lazy"
 )
 
 const (
-	monthPattern = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?`
+	monthPattern = layout.MonthPattern + `\.?`
 	dayPattern   = `\d{1,2}(?:st|nd|rd|th)?`
 	yearPattern  = `(?:19[89]\d|20\d\d)`
 	datePattern  = `(?:` + yearPattern + `[-/.]\d{1,2}[-/.]\d{1,2}|\d{1,2}[-/.]\d{1,2}[-/.]` + yearPattern + `|\d{1,2}/\d{1,2}/\d\d|` + yearPattern + `[01]\d[0-3]\d|` +

@@ -121,6 +121,13 @@ func TestPeriodsStartFromTheRightClose(t *testing.T) {
 	}
 }
 
+func TestAWordThatStartsLikeAMonthIsNone(t *testing.T) {
+	got := research(t, deskOn(t, markettest.New(t)), livefinance.Request{Query: "AAPL return during market 2024"}).Of("price_return")[0]
+	if got.Start != "2023-12-29" || got.End != "2024-12-31" {
+		t.Errorf("the return is from %s to %s, want all of 2024", got.Start, got.End)
+	}
+}
+
 func TestCloseOnADay(t *testing.T) {
 	got := research(t, deskOn(t, markettest.New(t)), livefinance.Request{Query: "Nvidia's price on June 2, 2024"})
 	if day := got.Of("close")[0]; day.End != "2024-05-31" || day.Value != "75" {

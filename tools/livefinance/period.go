@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/tickmark/filings"
+	"example.com/tickmark/filings/layout"
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/english"
 	"example.com/tickmark/internal/lazy"
@@ -32,7 +33,7 @@ type period struct {
 func (p period) isZero() bool { return p == period{} }
 
 const (
-	monthName = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
+	monthName = layout.MonthPattern + `\.?`
 	anyDate   = `(\d{4}-\d\d?-\d\d?|\d\d?[/.]\d\d?[/.]\d{4}|` + monthName + ` \d\d?(?:st|nd|rd|th)?,? \d{4}|\d\d?(?:st|nd|rd|th)? ` + monthName + `,? \d{4})`
 	anyCount  = `(\d{1,4}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)`
 	anyLength = `(d|days?|w|wks?|weeks?|m|mos?|months?|quarters?|y|yrs?|years?|decades?)`
