@@ -1,11 +1,7 @@
 package amount
 
 import (
-	"slices"
 	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
@@ -68,47 +64,6 @@ var (
 	betweenLead = lazy.Regexp(`(?i)\b(?:between|range of)\s+(?:approximately |about )?$`)
 )
 
-// unitNames maps each way of writing a unit, in lower case, that is not its own code.
-var unitNames = sync.OnceValue(func() map[string]string {
-	names := map[string]string{}
-	for unit, spellings := range map[string]string{
-		"USD": "$,us$,u.s.$,dollars,us dollars,u.s. dollars", "CAD": "c$,ca$,canadian dollars", "AUD": "a$,au$,australian dollars",
-		"HKD": "hk$", "TWD": "nt$", "BRL": "r$", "SGD": "s$", "NZD": "nz$", "MXN": "mx$", "CNY": "rmb,yuan",
-		"EUR": "€,euro,euros", "GBP": "£", "JPY": "¥,yen", "INR": "₹", "KRW": "₩",
-		Percent: "%,percent,per cent", Points: "percentage point,percentage points,pt,pts,ppt,ppts,pp", Ratio: "x,×,times",
-		basisPoints: "basis point,basis points,bp,bps", cents: "¢,cent,cents", cents + "/share": "cps", "shares": "shares", "days": "days",
-	} {
-		for spelling := range strings.SplitSeq(spellings, ",") {
-			names[spelling] = unit
-		}
-	}
-	return names
-})
-
-// Units that are hundredths of another.
-const basisPoints, cents = "basis points", "cents"
-
-// ParseUnit returns the unit that a symbol or word such as "$", "%" or "eur" stands for, or "".
-func ParseUnit(text string) string {
-	if unit, ok := unitNames()[strings.ToLower(text)]; ok {
-		return unit
-	}
-	if code := strings.ToUpper(text); slices.Contains(strings.Split(codes, "|"), code) {
-		return code
-	}
-	return ""
-}
-
-// ParseScale returns the power of ten for a word such as "millions" or "bn", or 0.
-func ParseScale(word string) int32 {
-	for i, spellings := range []string{"thousand k", "million m mm mn mil", "billion b bn bil", "trillion t tn"} {
-		if slices.Contains(strings.Fields(spellings), strings.TrimSuffix(strings.ToLower(word), "s")) {
-			return int32(3 * (i + 1))
-		}
-	}
-	return 0
-}
-
 // Find returns the amounts in a text, in order. Dates, years, and numbers that
 // are part of a name (10-K, Q2, Item 7, 3M, E7.2) are left out.
 func Find(text string) []Amount {
@@ -143,56 +98,17 @@ func (a Amount) bare() bool { return a.Unit == "" && a.Scale == 0 }
 // The value is left unscaled.
 func read(text string, from, start, end int) (a Amount, ok bool) {
 	const mostDigits = 40
-	a = Amount{Digits: text[start:end]}
-	lead := before().FindStringSubmatch(text[max(from, start-reach/3):start])
-	tail := after().FindStringSubmatch(text[end:min(len(text), end+reach)])
-	// A letter that stands apart is a scale only in "$62.0 B", not in "12 B shares" or "$5 M&A".
-	if len(tail[3]) > 1 {
-		if rest := text[end+len(tail[1])+len(tail[3]):]; lead[3] == "" || strings.HasPrefix(rest, "&") || strings.HasPrefix(rest, "-") {
-			tail = after().FindStringSubmatch(tail[1])
-		} else {
-			tail[3] = tail[3][len(tail[3])-1:]
-		}
-	}
-	outerOpen, currency, innerOpen, sign := lead[1], lead[3], lead[4], lead[2]+lead[5]
-	innerClose, scale, letter, unit, outerClose := tail[1], tail[2], tail[3], tail[4]+tail[5], tail[6]
-	a.Start, a.End = start-len(lead[0]), end+len(tail[0])
-	if outerOpen == lead[0] {
-		outerOpen, innerOpen = "", outerOpen
-	}
-
-	bracketed := (outerOpen != "" || innerOpen != "") && (innerClose != "" || outerClose != "")
-	if !bracketed && currency == "" {
-		a.Start += len(innerOpen)
-	}
-	if outerOpen != "" && (!bracketed || innerOpen != "" && outerClose == "") {
-		a.Start++
-	}
-	switch {
-	case !bracketed && innerClose != "":
-		a.End, scale, letter, unit = end, "", "", ""
-	case outerClose != "" && (!bracketed || innerClose != "" && (outerOpen == "" || innerOpen == "")):
-		a.End--
-	}
-	// A dash that touches what comes before it is a hyphen, and one that stands between amounts marks a range.
-	previous, _ := utf8.DecodeLastRuneInString(text[:a.Start])
-	if first, size := utf8.DecodeRuneInString(text[a.Start:]); strings.ContainsRune("-−–+", first) && (isWordly(previous) || strings.ContainsRune("%)-", previous)) {
-		if sign, a.Start = "", a.Start+size; unicode.IsLetter(previous) && a.Start-size > from && currency+unit+scale == "" {
-			return a, false
-		}
-	} else if (isWordly(previous) || previous == '.' && a.Start == start) && currency == "" && !bracketed {
+	m := marksAround(text, from, start, end)
+	if !m.standsApart(text, from, start, end) || end-start > mostDigits {
 		return a, false
 	}
-	if next, _ := utf8.DecodeRuneInString(text[a.End:]); a.End == end && isWordly(next) || len(a.Digits) > mostDigits {
+	a = Amount{Digits: text[start:end], Start: m.start, End: m.end}
+	if m.letter != "" && m.currency+m.unit == "" && !strings.Contains(a.Digits, ".") { // a name, such as 3M
 		return a, false
 	}
-	if letter != "" && currency+unit == "" && !strings.Contains(a.Digits, ".") {
-		return a, false
-	}
-
-	a.Scale, a.Unit = ParseScale(scale+letter), ParseUnit(unit)
-	if currency != "" && (Currency(a.Unit) == "" || currency != "$") {
-		a.Unit = ParseUnit(currency)
+	a.Scale, a.Unit = ParseScale(m.scale+m.letter), ParseUnit(m.unit)
+	if m.currency != "" && (Currency(a.Unit) == "" || m.currency != "$") {
+		a.Unit = ParseUnit(m.currency)
 	}
 	if a.bare() && isYear(a.Digits) {
 		return a, false
@@ -200,8 +116,8 @@ func read(text string, from, start, end int) (a Amount, ok bool) {
 	a.Value, _ = decimal.NewFromString(strings.ReplaceAll(a.Digits, ",", "")) // the pattern admits only numbers
 	a.Precision = a.Value.Exponent()
 	// In "(506)", "$(506)" and "(5)%" the brackets hug the digits, as only accountants' do.
-	a.SignUnsure = bracketed && sign == "" && (innerOpen == "" || innerClose == "" && currency == "")
-	if sign != "" && sign != "+" || bracketed && sign == "" && (!a.SignUnsure || a.Scale == 0) {
+	a.SignUnsure = m.bracketed && m.sign == "" && (m.innerOpen == "" || m.innerClose == "" && m.currency == "")
+	if m.sign != "" && m.sign != "+" || m.bracketed && m.sign == "" && (!a.SignUnsure || a.Scale == 0) {
 		a.Value = a.Value.Neg()
 	}
 	if rate := perShare().FindString(text[a.End:min(len(text), a.End+reach)]); rate != "" && (Currency(a.Unit) != "" || a.Unit == cents) {
@@ -210,8 +126,6 @@ func read(text string, from, start, end int) (a Amount, ok bool) {
 	a.Text = text[a.Start:a.End]
 	return a, true
 }
-
-func isWordly(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
 
 func isYear(number string) bool {
 	return len(number) == 4 && number >= "1900" && number <= "2099" && !strings.Contains(number, ".")

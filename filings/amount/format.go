@@ -11,25 +11,8 @@ import (
 	"github.com/shopspring/decimal"
 )
 
-// The units that are neither money nor a count.
-const (
-	Percent = "percent"
-	Ratio   = "ratio"
-	// Points is the difference between two percentages.
-	Points = "percentage points"
-)
-
 // Symbols shared by several currencies go to the one that SEC filings mean by them.
 var symbols = map[string]string{"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
-
-// Currency returns the currency code in a unit of money or a rate, or "".
-func Currency(unit string) string {
-	code, _, _ := strings.Cut(unit, "/")
-	if len(code) != 3 || strings.Trim(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
-		return ""
-	}
-	return code
-}
 
 // Format writes a value as a reader expects it: "$62,020 million", "$2.93",
 // "17.6%", "1.25x", "45.2 days". Large values are in millions, as filings state
@@ -141,6 +124,3 @@ func grouped(number string) string {
 	}
 	return number
 }
-
-// RestsOnShares reports whether a split changes values in a unit: a count of shares, or anything per share.
-func RestsOnShares(unit string) bool { return unit == "shares" || strings.HasSuffix(unit, "/share") }

@@ -3,6 +3,7 @@ package edgar
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -108,4 +109,17 @@ func firstText(node *html.Node) string {
 		}
 	}
 	return ""
+}
+
+// CompanyFacts returns a filer's XBRL facts as JSON. A filer with none gives [ErrNotFound].
+func (c *Client) CompanyFacts(ctx context.Context, cik int64) (File, []byte, error) {
+	name := fmt.Sprintf("CIK%010d.json", cik)
+	file := File{Name: name, URL: dataHost + "/api/xbrl/companyfacts/" + name}
+	data, err := cached(ctx, c, file.URL, "", factsAge, func(data []byte) ([]byte, error) {
+		if !json.Valid(data) {
+			return nil, errors.New("it is not JSON")
+		}
+		return data, nil
+	})
+	return file, data, err
 }

@@ -155,19 +155,6 @@ func LatestFirst(list []Filing) []Filing {
 	return list
 }
 
-// CompanyFacts returns a filer's XBRL facts as JSON. A filer with none gives [ErrNotFound].
-func (c *Client) CompanyFacts(ctx context.Context, cik int64) (File, []byte, error) {
-	name := fmt.Sprintf("CIK%010d.json", cik)
-	file := File{Name: name, URL: dataHost + "/api/xbrl/companyfacts/" + name}
-	data, err := cached(ctx, c, file.URL, "", factsAge, func(data []byte) ([]byte, error) {
-		if !json.Valid(data) {
-			return nil, errors.New("it is not JSON")
-		}
-		return data, nil
-	})
-	return file, data, err
-}
-
 // IsForm reports whether a filing's form is the one asked for, an amendment of
 // it, or a variant such as 10-K405 or 424B5.
 func IsForm(form, asked string) bool {

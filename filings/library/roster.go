@@ -136,17 +136,6 @@ func (f *filer) company() filings.Company {
 	return company
 }
 
-// readable returns the first of a name's spellings that is not all capitals, or else makes one.
-func readable(name string, spellings []string) string {
-	parsed := parseName(name)
-	for _, spelling := range spellings {
-		if !mostlyShouted(spelling) && parseName(spelling) == parsed {
-			return plainName(spelling)
-		}
-	}
-	return recase(plainName(name), nil)
-}
-
 func trueFirst(a, b bool) int {
 	switch {
 	case a == b:

@@ -44,31 +44,43 @@ func (s *source) paginate(items []outline.Item, tables []statements.Table) *book
 		} else {
 			page.Line = s.lineNumber(from)
 		}
-		opensWithItem := len(items) > 0 && items[0].Line < to && offsets[items[0].Line]+items[0].Offset == 0
-		if item, ok := b.itemAt(from); ok && from < to && !opensWithItem {
-			item.Offset = 0
-			page.Items = append(page.Items, item.ItemStart)
-		}
-		for ; len(items) > 0 && items[0].Line < to; items = items[1:] {
-			if start := items[0].ItemStart; start.Item != "" {
-				start.Offset += offsets[items[0].Line]
-				page.Items = append(page.Items, start)
-			}
-		}
-		for len(tables) > 0 && tables[0].Start < to {
-			table, last := tables[0], min(tables[0].End, to)-1
-			table.Start, table.End = offsets[max(table.Start, from)], offsets[last]+len(s.lines[last].Text)
-			if table.Start < table.End {
-				page.Tables = append(page.Tables, table)
-			}
-			if tables[0].End > to {
-				break
-			}
-			tables = tables[1:]
-		}
+		page.Items, items = b.itemsOn(from, to, items, offsets)
+		page.Tables, tables = s.tablesOn(from, to, tables, offsets)
 		b.pages = append(b.pages, page)
 	}
 	return b
+}
+
+// itemsOn returns the Items that the page of lines [from:to] touches, and those of items that start on later pages.
+func (b *book) itemsOn(from, to int, items []outline.Item, offsets []int) (on []filings.ItemStart, later []outline.Item) {
+	opensWithItem := len(items) > 0 && items[0].Line < to && offsets[items[0].Line]+items[0].Offset == 0
+	if item, ok := b.itemAt(from); ok && from < to && !opensWithItem {
+		item.Offset = 0
+		on = append(on, item.ItemStart)
+	}
+	for ; len(items) > 0 && items[0].Line < to; items = items[1:] {
+		if start := items[0].ItemStart; start.Item != "" {
+			start.Offset += offsets[items[0].Line]
+			on = append(on, start)
+		}
+	}
+	return on, items
+}
+
+// tablesOn returns the parts of tables that lie on the page of lines [from:to], and the tables that later pages hold.
+func (s *source) tablesOn(from, to int, tables []statements.Table, offsets []int) (on []filings.Table, later []statements.Table) {
+	for len(tables) > 0 && tables[0].Start < to {
+		table, last := tables[0], min(tables[0].End, to)-1
+		table.Start, table.End = offsets[max(table.Start, from)], offsets[last]+len(s.lines[last].Text)
+		if table.Start < table.End {
+			on = append(on, table)
+		}
+		if tables[0].End > to {
+			break
+		}
+		tables = tables[1:]
+	}
+	return on, tables
 }
 
 // fitsOnePage reports whether the source is HTML too short to need a page break.

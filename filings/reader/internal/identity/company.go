@@ -139,16 +139,6 @@ func statedSymbols(lines []layout.Line) []string {
 
 var ownStock = lazy.Regexp(`(?i)\b(?:our|company.s|registrant.s) (?:class [a-c] )?(?:common|ordinary) (?:stock|shares)|\bcompany.s $`)
 
-// signer returns the company named in the signatures.
-func signer(lines []layout.Line) string {
-	for _, line := range signatures(lines) {
-		if name := tidyName(strings.TrimSuffix(line.Plain(), "(Registrant)")); isLegalName(name) && !coverWords().MatchString(name) {
-			return name
-		}
-	}
-	return ""
-}
-
 // commonestName returns the legal name that the start of a document uses most.
 func commonestName(lines []layout.Line) string {
 	counts, best := map[string]int{}, ""
