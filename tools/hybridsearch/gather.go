@@ -1,7 +1,6 @@
 package hybridsearch
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -29,58 +28,6 @@ const (
 	// structured is how many of the weightiest documents put forward their statements and openings.
 	structured = 3
 )
-
-// A candidate is a page that may become a hit.
-type candidate struct {
-	id    store.PageID
-	entry scope.Entry
-	// bm25 is the whole page's. cosines are its passages', if it has vectors.
-	bm25    float64
-	cosines []float64
-	// opens marks the first page of something asked about: a document or an Item.
-	opens bool
-
-	// rarity is its pool's.
-	rarity   []float64
-	page     filings.Page
-	passages []passage.Passage
-	// scores are the passages' own, by words.
-	scores []float64
-	score  float64
-	// statement is set if the page was chosen for a primary statement.
-	statement filings.Statement
-}
-
-// A pool is the pages of one side, and the candidates among them.
-type pool struct {
-	entries   []scope.Entry
-	documents []store.Document
-	// position and first give each document's place in those lists, and its first page's in bm25.
-	position map[int64]int
-	first    []int
-	bm25     []float64
-	barred   []bool
-	// rarity is each term's inverse document frequency within the side.
-	rarity     []float64
-	candidates []*candidate
-}
-
-func (p *pool) at(id store.PageID) int { return p.first[p.position[id.Document()]] + id.Index() }
-
-func (p *pool) allows(id store.PageID) bool {
-	at := p.position[id.Document()]
-	return id.Index() < p.documents[at].PageCount() && !p.barred[p.first[at]+id.Index()]
-}
-
-// nominate returns a page's candidate, adding it if it is new.
-func (p *pool) nominate(id store.PageID) *candidate {
-	at := slices.IndexFunc(p.candidates, func(c *candidate) bool { return c.id == id })
-	if at < 0 {
-		at = len(p.candidates)
-		p.candidates = append(p.candidates, &candidate{id: id, entry: p.entries[p.position[id.Document()]], bm25: p.bm25[p.at(id)]})
-	}
-	return p.candidates[at]
-}
 
 // gather finds a side's candidates by words, structure and meaning, without reading any page.
 func (s *search) gather(ctx context.Context, side scope.Side) (*pool, error) {
@@ -198,27 +145,6 @@ func (s *search) gatherByWords(ctx context.Context, p *pool) error {
 	return nil
 }
 
-// topPages keeps the best of the pages offered, in order.
-type topPages struct {
-	limit int
-	pages []scoredPage
-}
-
-type scoredPage struct {
-	id    store.PageID
-	score float64
-}
-
-func (t *topPages) offer(id store.PageID, score float64) {
-	at := len(t.pages)
-	for at > 0 && t.pages[at-1].score < score {
-		at--
-	}
-	if at < t.limit {
-		t.pages = slices.Insert(t.pages[:min(len(t.pages), t.limit-1)], at, scoredPage{id, score})
-	}
-}
-
 func (s *search) gatherByStructure(p *pool) error {
 	// A question that only names documents, or names a short one, is answered by how they begin.
 	begin := s.intent.Own == 0 || s.named && len(p.bm25) <= 4*DefaultHits
@@ -250,68 +176,6 @@ func (s *search) gatherByStructure(p *pool) error {
 				}
 			}
 		}
-	}
-	return nil
-}
-
-// meaning is the pages whose sketches are near the query.
-type meaning struct {
-	documents []store.Document
-	pages     []store.PageID
-	err       error
-}
-
-// sketch looks only in documents that are embedded throughout, so that no page gains by having been reached first.
-func (s *search) sketch(ctx context.Context, p *pool) (near meaning) {
-	if !s.uses(Dense) || s.config.Embedder.Open == nil || s.intent.Own == 0 {
-		s.embedded += len(p.bm25)
-		return near
-	}
-	done, err := s.store.Embedded(ctx, s.config.Embedder.Name, p.documents)
-	if err != nil {
-		return meaning{err: err}
-	}
-	for _, d := range p.documents {
-		if done[d.ID] == d.PageCount() {
-			near.documents, s.embedded = append(near.documents, d), s.embedded+d.PageCount()
-		}
-	}
-	if len(near.documents) == 0 {
-		return near
-	}
-	vector, err := s.vector()
-	if err == nil {
-		near.pages, err = s.store.Nearest(ctx, s.config.Embedder.Name, near.documents, vector, sketched+s.K, p.allows)
-	}
-	near.err = err
-	return near
-}
-
-func (s *search) gatherByMeaning(ctx context.Context, p *pool, near meaning) error {
-	if s.denseErr = cmp.Or(s.denseErr, near.err); near.err != nil || len(near.documents) == 0 {
-		return ctx.Err()
-	}
-	for _, c := range p.candidates {
-		if !slices.Contains(near.pages, c.id) && slices.ContainsFunc(near.documents, func(d store.Document) bool { return d.ID == c.id.Document() }) {
-			near.pages = append(near.pages, c.id)
-		}
-	}
-	vector, _ := s.vector() // its error is near's
-	cosines, err := s.store.Similarities(ctx, s.config.Embedder.Name, near.pages, vector)
-	if err != nil {
-		return err
-	}
-	best := topPages{limit: s.K + byMeaning}
-	for _, id := range near.pages {
-		if len(cosines[id]) > 0 && slices.Max(cosines[id]) >= faintestCosine {
-			best.offer(id, slices.Max(cosines[id])*p.entries[p.position[id.Document()]].Weight)
-		}
-	}
-	for _, page := range best.pages {
-		p.nominate(page.id)
-	}
-	for _, c := range p.candidates {
-		c.cosines = cosines[c.id]
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/tickmark/filings"
 	"example.com/tickmark/tools/hybridsearch/intent"
 	"example.com/tickmark/tools/hybridsearch/passage"
 	"example.com/tickmark/tools/hybridsearch/scope"
@@ -203,24 +202,6 @@ func (s *search) weighPlace(c *candidate) {
 		c.score *= contentsFactor
 	}
 	c.score *= c.entry.Weight
-}
-
-// best returns the index of the passage to show: the statement for which the page was chosen, else the best scored.
-func (c *candidate) best() int {
-	best := -1
-	for i, p := range c.passages {
-		if c.statement != "" && (p.Table == nil || p.Table.Statement != c.statement) {
-			continue
-		}
-		if best < 0 || c.scores[i] > c.scores[best] {
-			best = i
-		}
-	}
-	return best
-}
-
-func (c *candidate) has(statement filings.Statement) bool {
-	return slices.ContainsFunc(c.passages, func(p passage.Passage) bool { return p.Table != nil && p.Table.Statement == statement })
 }
 
 // rerank reorders the leading pages by mixing in a cross-encoder's reading of their best passages.

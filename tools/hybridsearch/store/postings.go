@@ -65,6 +65,18 @@ func invert(pages []filings.Page) (buckets [bucketCount][]byte, lengths []int) {
 	return buckets, lengths
 }
 
+func insertPostings(tx *sql.Tx, d Document, buckets [bucketCount][]byte) error {
+	for bucket, data := range buckets {
+		if len(data) == 0 {
+			continue
+		}
+		if _, err := tx.Exec("INSERT INTO postings VALUES (?, ?)", postingsID(bucket, d.ID), data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Postings returns, for each term, the pages of the documents on which it occurs.
 func (s *Store) Postings(ctx context.Context, documents []Document, wanted []terms.Term) ([][]Posting, error) {
 	var byBucket [bucketCount][]terms.Term

@@ -120,27 +120,26 @@ func (s *Store) Add(ctx context.Context, key string, pages []filings.Page) error
 		} else if err != nil {
 			return err
 		}
-		for i, page := range pages {
-			text := page.Text
-			page.Text = ""
-			structure, err := json.Marshal(page)
-			if err == nil {
-				_, err = tx.Exec("INSERT INTO pages VALUES (?, ?, ?)", d.Page(i), text, structure)
-			}
-			if err != nil {
-				return err
-			}
+		if err := insertPages(tx, d, pages); err != nil {
+			return err
 		}
-		for bucket, data := range buckets {
-			if len(data) == 0 {
-				continue
-			}
-			if _, err := tx.Exec("INSERT INTO postings VALUES (?, ?)", postingsID(bucket, d.ID), data); err != nil {
-				return err
-			}
-		}
-		return nil
+		return insertPostings(tx, d, buckets)
 	})
+}
+
+func insertPages(tx *sql.Tx, d Document, pages []filings.Page) error {
+	for i, page := range pages {
+		text := page.Text
+		page.Text = ""
+		structure, err := json.Marshal(page)
+		if err == nil {
+			_, err = tx.Exec("INSERT INTO pages VALUES (?, ?, ?)", d.Page(i), text, structure)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Keys returns the key of every indexed document.
