@@ -42,9 +42,6 @@ type Query struct {
 	Terms []Term
 }
 
-// longestText bounds the work spent on one text; a question is far shorter.
-const longestText = 8 << 10
-
 // Parse reads a question or a search. Only its first 8 KB count.
 func (p *Parser) Parse(text string) Query {
 	r := newReading(text)
@@ -74,22 +71,6 @@ func (p *Parser) Parse(text string) Query {
 		}
 	}
 	return q
-}
-
-// newReading cuts text into terms, with its forms and periods already read.
-func newReading(text string) *reading {
-	r := &reading{text: plainMarks().Replace(strings.ToValidUTF8(text[:min(len(text), longestText)], ""))}
-	lower := lowerASCII(r.text)
-	claimed := append(r.findScopes(lower), findPeriods(r.text, lower)...)
-	slices.SortFunc(claimed, func(a, b Term) int { return a.start - b.start })
-	at := 0
-	for _, t := range claimed {
-		r.terms = append(append(r.terms, split(r.text, at, t.start)...), t)
-		at = t.end
-	}
-	r.terms = append(r.terms, split(r.text, at, len(r.text))...)
-	r.noteCase()
-	return r
 }
 
 // words returns what is left to search for. A company of which nothing is held
