@@ -10,6 +10,7 @@ import (
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/metrics"
+	"example.com/tickmark/internal/lists"
 )
 
 // choose settles what one report says a line was in one slot. all is everything the report offers for the line.
@@ -55,7 +56,7 @@ func companyWide(m *metrics.Metric, offered []candidate) (whole []candidate, dou
 	var businesses []string
 	for _, c := range offered {
 		if c.Business() != "" {
-			businesses = appendNew(businesses, c.Business())
+			businesses = lists.AppendNew(businesses, c.Business())
 		} else if c.isTotal() || !m.Sum && m.Sign == "" && m.Statement != filings.BalanceSheet && len(m.Parts) == 0 {
 			whole = append(whole, c)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -52,7 +53,7 @@ func Footnotes(rows []Row) (notes, sources []string) {
 				if name := cell.Company.Name; !general[note] && !strings.Contains(note, name) {
 					note = name + ": " + note
 				}
-				notes = appendNew(notes, note)
+				notes = lists.AppendNew(notes, note)
 			}
 			if cell.Missing() {
 				continue
@@ -63,8 +64,8 @@ func Footnotes(rows []Row) (notes, sources []string) {
 					place = fmt.Sprint("page ", source.Page)
 				}
 				source.Page, source.Place = 0, ""
-				documents = appendNew(documents, source)
-				places[source] = appendNew(places[source], place)
+				documents = lists.AppendNew(documents, source)
+				places[source] = lists.AppendNew(places[source], place)
 			}
 		}
 	}
@@ -78,15 +79,6 @@ func Footnotes(rows []Row) (notes, sources []string) {
 		sources = append(sources, document.String())
 	}
 	return notes, sources
-}
-
-func appendNew[T comparable](list []T, more ...T) []T {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }
 
 // saidOfAll reports whether a note holds for every company that has a value. If not, it must say whose it is.

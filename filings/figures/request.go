@@ -10,6 +10,7 @@ import (
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/fiscal"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // A Request asks for figures in people's own words.
@@ -94,7 +95,7 @@ func (q *inquiry) sort(parser *query.Parser) error {
 		}
 	}
 	var distinct []string
-	if q.Companies = appendNew(distinct, q.Companies...); len(q.Companies) == 0 || slices.Contains(q.Companies, "") {
+	if q.Companies = lists.AppendNew(distinct, q.Companies...); len(q.Companies) == 0 || slices.Contains(q.Companies, "") {
 		return errors.New("name a company by its name, ticker or CIK")
 	}
 	return nil

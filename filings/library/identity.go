@@ -9,6 +9,7 @@ import (
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 // A claim is what one document, or EDGAR, says about who a filer is.
@@ -78,14 +79,14 @@ func newFiler(c claim) *filer {
 func (f *filer) absorb(other *filer) {
 	f.claims = append(f.claims, other.claims...)
 	f.cik = cmp.Or(f.cik, other.cik)
-	f.eins = union(f.eins, other.eins)
-	f.tickers = union(f.tickers, other.tickers)
-	f.names = union(f.names, other.names)
-	f.former = union(f.former, other.former)
+	f.eins = lists.Union(f.eins, other.eins)
+	f.tickers = lists.Union(f.tickers, other.tickers)
+	f.names = lists.Union(f.names, other.names)
+	f.former = lists.Union(f.former, other.former)
 	other.absorbed = true
 }
 
-func (f *filer) allNames() []legalName { return union(f.names, f.former) }
+func (f *filer) allNames() []legalName { return lists.Union(f.names, f.former) }
 
 // A link is one ground for taking filers to be the same. Those that share a key
 // merge only if every two of them agree: an ambiguous key merges nothing.
@@ -142,7 +143,7 @@ func namesakesAgree(a, b *filer) bool {
 
 // disjoint reports that both lists have something, and nothing in common.
 func disjoint(a, b []string) bool {
-	return len(a) > 0 && len(b) > 0 && len(union(a, b)) == len(a)+len(b)
+	return len(a) > 0 && len(b) > 0 && len(lists.Union(a, b)) == len(a)+len(b)
 }
 
 func sameBrand(a, b legalName) bool { return a.brand == b.brand }
@@ -182,7 +183,7 @@ func identify(claims []claim) []*filer {
 				for f.absorbed {
 					f = heirs[f]
 				}
-				group = union(group, []*filer{f})
+				group = lists.Union(group, []*filer{f})
 			}
 			if anyPair(group, group, func(a, b *filer) bool { return a != b && !link.agree(a, b) }) {
 				continue
@@ -209,15 +210,4 @@ func anyPair[T any](as, bs []T, match func(a, b T) bool) bool {
 	return slices.ContainsFunc(as, func(a T) bool {
 		return slices.ContainsFunc(bs, func(b T) bool { return match(a, b) })
 	})
-}
-
-// union returns a followed by what it lacks of b.
-func union[T comparable](a, b []T) []T {
-	a = slices.Clip(a)
-	for _, value := range b {
-		if !slices.Contains(a, value) {
-			a = append(a, value)
-		}
-	}
-	return a
 }

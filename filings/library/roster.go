@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/internal/sqlitedb"
 )
 
@@ -107,7 +108,7 @@ func (f *filer) company() filings.Company {
 	// A company's own documents spell its name better than EDGAR's records do.
 	var spellings, own []string
 	for _, c := range f.claims {
-		company.Tickers = union(company.Tickers, c.Tickers)
+		company.Tickers = lists.Union(company.Tickers, c.Tickers)
 		spellings = append(spellings, c.Name)
 		if c.id != 0 {
 			own = append(own, c.Name)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 // sentences returns the bounds of each sentence, the end excluded.
@@ -126,7 +127,7 @@ func (r *reading) qualifiers() []string {
 			for i+1 < len(flagged) && flagged[i+1] {
 				i++
 			}
-			found = appendNew(found, r.text[r.terms[first].start:r.terms[i].end])
+			found = lists.AppendNew(found, r.text[r.terms[first].start:r.terms[i].end])
 		}
 	}
 	return found

@@ -7,6 +7,7 @@ import (
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 const formPattern = `(?:form +)?(10[- ]?k405|10[- ]?ksb|10[- ]?[kq]|[68][- ]?k|11-k|[24]0[- ]?f|def[- ]?14a|s-[1348]|f-[134]|424b\d|13f(?:-hr)?)(/a)?s?`
@@ -59,25 +60,18 @@ func (r *reading) findScopes(lower []byte) []Term {
 		if match[0] > 0 && lower[match[0]-1] == '$' {
 			continue
 		}
-		r.query.Forms = appendNew(r.query.Forms, formOf(groupsOf(lower, match)))
+		r.query.Forms = lists.AppendNew(r.query.Forms, formOf(groupsOf(lower, match)))
 		found = append(found, claim(r.text, lower, match[0], match[1], ScopeTerm))
 	}
 	kinds := []filings.Kind{filings.KindRelease, filings.KindTranscript, filings.KindSlides, filings.KindNotes}
 	for _, match := range kindWords().FindAllSubmatchIndex(lower, -1) {
 		kind := slices.IndexFunc(groupsOf(lower, match)[1:], func(group string) bool { return group != "" })
-		r.query.Kinds = appendNew(r.query.Kinds, kinds[kind])
+		r.query.Kinds = lists.AppendNew(r.query.Kinds, kinds[kind])
 		found = append(found, claim(r.text, lower, match[0], match[1], ScopeTerm))
 	}
 	for _, match := range itemWords().FindAllSubmatchIndex(lower, -1) {
-		r.query.Items = appendNew(r.query.Items, strings.ToUpper(groupsOf(lower, match)[1]))
+		r.query.Items = lists.AppendNew(r.query.Items, strings.ToUpper(groupsOf(lower, match)[1]))
 		found = append(found, claim(r.text, lower, match[0], match[1], ScopeTerm))
 	}
 	return found
-}
-
-func appendNew[T comparable](list []T, value T) []T {
-	if slices.Contains(list, value) {
-		return list
-	}
-	return append(list, value)
 }

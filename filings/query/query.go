@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings"
+	"example.com/tickmark/internal/lists"
 )
 
 // A Query is what a question or a search names. Each list is in the order of
@@ -62,11 +63,11 @@ func (p *Parser) Parse(text string) Query {
 				q.Companies = append(q.Companies, t.Company)
 			}
 		case UnknownTerm:
-			q.Unknown = appendNew(q.Unknown, t.Text)
+			q.Unknown = lists.AppendNew(q.Unknown, t.Text)
 		case PeriodTerm:
-			q.Periods = appendNew(q.Periods, t.Period)
+			q.Periods = lists.AppendNew(q.Periods, t.Period)
 		case MetricTerm:
-			q.Metrics = appendNew(q.Metrics, t.Metric)
+			q.Metrics = lists.AppendNew(q.Metrics, t.Metric)
 		default:
 		}
 	}

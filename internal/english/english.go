@@ -30,3 +30,11 @@ func Clip(text string, limit int) string {
 	}
 	return text
 }
+
+// FirstFew joins at most limit names, and counts the rest: "A, B and 3 more".
+func FirstFew(names []string, limit int, separator string) string {
+	if len(names) > limit {
+		return strings.Join(names[:limit], separator) + " and " + strconv.Itoa(len(names)-limit) + " more"
+	}
+	return strings.Join(names, separator)
+}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/cloudwego/eino/components/embedding"
 
@@ -62,7 +61,7 @@ func (w *Workspace) Reranks() bool { return !w.Sample && !isOff(w.Setting(rerank
 // rerankerFolder is "" for the published model.
 func (w *Workspace) rerankerFolder() string {
 	setting := w.Setting(rerankerSetting)
-	if on := []string{"1", "on", "true", "yes"}; isOff(setting) || slices.Contains(on, strings.ToLower(setting)) {
+	if isOff(setting) || isOn(setting) {
 		return ""
 	}
 	return setting

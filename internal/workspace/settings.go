@@ -36,3 +36,7 @@ func (w *Workspace) With(changes map[string]string) *Workspace {
 	maps.Copy(trial.settings, changes)
 	return trial
 }
+
+func isOn(setting string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(setting))
+}

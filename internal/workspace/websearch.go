@@ -3,7 +3,6 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cloudwego/eino/components/tool"
@@ -37,7 +36,7 @@ func (w *Workspace) searchModel(spec string) (string, error) {
 		return "", nil
 	case isGemini(choice):
 		return choice, nil
-	case !slices.Contains([]string{"", "1", "true", "yes", "on"}, strings.ToLower(choice)):
+	case choice != "" && !isOn(choice):
 		return "", fmt.Errorf("RESEARCH_WEB_SEARCH must be on, off or gemini:NAME, not %q", choice)
 	case isGemini(spec):
 		return spec, nil

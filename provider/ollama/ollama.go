@@ -21,6 +21,7 @@ import (
 	"github.com/ollama/ollama/api"
 
 	"example.com/tickmark/provider"
+	"example.com/tickmark/provider/internal/signed"
 	"example.com/tickmark/runtime"
 )
 
@@ -45,7 +46,7 @@ func New(config provider.Config) (*provider.Model, error) {
 func connect(config provider.Config, client *http.Client) (*api.Client, error) {
 	address, err := url.Parse(strings.TrimSuffix(config.BaseURL, "/v1"))
 	if config.Key != "" {
-		client.Transport = bearer{client.Transport, config.Key}
+		client.Transport = signed.Transport{Next: client.Transport, Header: "Authorization", Value: "Bearer " + config.Key}
 	}
 	return api.NewClient(address, client), err
 }
@@ -63,17 +64,6 @@ func addressOf(setting string) string {
 		host = "127.0.0.1"
 	}
 	return "http://" + net.JoinHostPort(host, port)
-}
-
-type bearer struct {
-	next http.RoundTripper
-	key  string
-}
-
-func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+b.key)
-	return b.next.RoundTrip(request)
 }
 
 type server struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"example.com/tickmark/provider"
+	"example.com/tickmark/provider/internal/signed"
 	"example.com/tickmark/runtime"
 )
 
@@ -33,8 +34,10 @@ func New(config provider.Config) (*provider.Model, error) {
 
 // Backend calls the Responses API under baseURL, with the credentials in the given header.
 func Backend(client *http.Client, baseURL, header, credentials string) provider.Backend {
-	signed := &http.Client{Transport: signer{client.Transport, header, credentials}}
-	service := responses.NewResponseService(option.WithHTTPClient(signed), option.WithBaseURL(baseURL), option.WithMaxRetries(0))
+	// An SDK that held the credentials would call a local server through a transport
+	// of its own, where no failure is classified and no stall noticed.
+	signing := &http.Client{Transport: signed.Transport{Next: client.Transport, Header: header, Value: credentials}}
+	service := responses.NewResponseService(option.WithHTTPClient(signing), option.WithBaseURL(baseURL), option.WithMaxRetries(0))
 	return func(ctx context.Context, request provider.Request, draft func(string)) (provider.Reply, error) {
 		params, err := paramsOf(request)
 		if err != nil {
@@ -44,19 +47,6 @@ func Backend(client *http.Client, baseURL, header, credentials string) provider.
 		defer stream.Close()
 		return read(stream, draft)
 	}
-}
-
-// A signer adds the credentials. An SDK that held them would call a local server through
-// a transport of its own, where no failure is classified and no stall noticed.
-type signer struct {
-	next                http.RoundTripper
-	header, credentials string
-}
-
-func (s signer) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set(s.header, s.credentials)
-	return s.next.RoundTrip(request)
 }
 
 // read walks events as raw JSON, so that reasoning items return exactly as they came.

@@ -2,13 +2,13 @@ package portfolio
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"example.com/tickmark/filings"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/tools/livefinance/market"
 )
 
@@ -111,8 +111,8 @@ func merge(parts []Holding) (holdings []Holding) {
 			if h.Quote == nil || part.Quote == nil || !h.Quote.Price.Equal(part.Quote.Price) {
 				h.Quote = nil
 			}
-			h.Accounts, h.Lots, h.AsOf = union(h.Accounts, part.Accounts), append(h.Lots, part.Lots...), min(h.AsOf, part.AsOf)
-			h.Value, h.Name, h.Notes = sum(h.Value, part.Value), cmp.Or(h.Name, part.Name), union(h.Notes, part.Notes)
+			h.Accounts, h.Lots, h.AsOf = lists.Union(h.Accounts, part.Accounts), append(h.Lots, part.Lots...), min(h.AsOf, part.AsOf)
+			h.Value, h.Name, h.Notes = sum(h.Value, part.Value), cmp.Or(h.Name, part.Name), lists.Union(h.Notes, part.Notes)
 			h.NoQuantity, h.NoCost, h.NoValue = cmp.Or(h.NoQuantity, part.NoQuantity), cmp.Or(h.NoCost, part.NoCost), cmp.Or(h.NoValue, part.NoValue)
 		}
 		h.Trades = trades
@@ -125,16 +125,4 @@ func merge(parts []Holding) (holdings []Holding) {
 		return cmp.Or(strings.Compare(b.Currency, a.Currency), b.Value.Decimal.Cmp(a.Value.Decimal), strings.Compare(a.Symbol, b.Symbol))
 	})
 	return holdings
-}
-
-func someOf(symbols []string) string {
-	const most = 10
-	if len(symbols) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(symbols[:most], ", "), len(symbols)-most)
-	}
-	return strings.Join(symbols, ", ")
-}
-
-func union(a, b []string) []string {
-	return append(a, slices.DeleteFunc(slices.Clone(b), func(item string) bool { return slices.Contains(a, item) })...)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/shopspring/decimal"
+
+	"example.com/tickmark/internal/english"
 )
 
 // A Total adds up what is held in one currency.
@@ -70,3 +72,5 @@ func (t Total) Caveats() (notes []string) {
 	}
 	return notes
 }
+
+func someOf(symbols []string) string { return english.FirstFew(symbols, 10, ", ") }

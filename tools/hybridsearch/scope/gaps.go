@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings"
+	"example.com/tickmark/internal/english"
 )
 
 // A Gap is something asked for that is not held, or a note on what stands in for it.
@@ -40,7 +41,7 @@ func describeLibrary(ctx context.Context, holdings filings.Holdings) (string, er
 	for i, company := range companies {
 		names[i] = company.Name
 	}
-	return sentence("The library holds " + firstFew(names, 15, "; ")), nil
+	return sentence("The library holds " + english.FirstFew(names, 15, "; ")), nil
 }
 
 func missing(ask Ask, company, period string) string {
@@ -58,10 +59,3 @@ func missing(ask Ask, company, period string) string {
 }
 
 func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
-
-func firstFew(names []string, limit int, separator string) string {
-	if len(names) > limit {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], separator), len(names)-limit)
-	}
-	return strings.Join(names, separator)
-}

@@ -9,6 +9,7 @@ import (
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/fiscal"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/english"
 )
 
 // A Shelf is one company's documents. It is not safe for concurrent use.
@@ -50,7 +51,7 @@ func (s *Shelf) Held() string {
 			names = append(names, name)
 		}
 	}
-	return "Held: " + cmp.Or(firstFew(names, 16, ", "), "its figures, but no text") + "."
+	return "Held: " + cmp.Or(english.FirstFew(names, 16, ", "), "its figures, but no text") + "."
 }
 
 // Before returns the latest document of the same form as h from an earlier period.

@@ -1,0 +1,17 @@
+// Package lists has what package slices lacks for short lists kept in order.
+package lists
+
+import "slices"
+
+// AppendNew is append for the values that the list does not have yet.
+func AppendNew[T comparable](list []T, values ...T) []T {
+	for _, value := range values {
+		if !slices.Contains(list, value) {
+			list = append(list, value)
+		}
+	}
+	return list
+}
+
+// Union returns a followed by what it lacks of b, and never writes to a's array.
+func Union[T comparable](a, b []T) []T { return AppendNew(slices.Clip(a), b...) }
