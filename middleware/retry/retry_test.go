@@ -48,6 +48,14 @@ func TestModelRetries(t *testing.T) {
 	}
 }
 
+func TestIfChoosesWhatIsRetried(t *testing.T) {
+	onlyQuota := retry.If(func(err error) bool { return runtime.ClassOf(err) == runtime.ClassQuota })
+	for class, want := range map[runtime.Class]runtime.State{runtime.ClassQuota: runtime.Done, runtime.ClassRetry: runtime.Failed} {
+		chat := rt.Script(failure(class, 0), rt.Say("done"))
+		agenttest.New(t, runtime.Config{Model: chat}, retry.New(onlyQuota, retry.Backoff(0, 0))).Ask("Go.", want)
+	}
+}
+
 func TestFallbackTakesOneCall(t *testing.T) {
 	for class, want := range map[runtime.Class]runtime.State{runtime.ClassRetry: runtime.Done, runtime.ClassQuota: runtime.Done, runtime.ClassBadKey: runtime.Failed} {
 		chat, spare := rt.Script(failure(class, 0), rt.Say("done")), rt.Script(rt.Call("echo", "{}"))
