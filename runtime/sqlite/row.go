@@ -6,13 +6,15 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"example.com/tickmark/runtime"
 )
 
-// encodeRow packs a thread's row into one column, since listing pays the driver for each
-// column that it reads. It holds varints, then texts that each follow their length.
+// encodeRow packs a thread's row into one column, so that rows can be joined.
+// It holds varints, then texts that each follow their length.
 func encodeRow(row runtime.Thread) (encoded []byte) {
 	for _, n := range []int64{int64(row.Done), int64(row.Total), row.Created.UnixMicro(), row.Updated.UnixMicro(), row.ResumeFrom} {
 		encoded = binary.AppendVarint(encoded, n)
@@ -27,60 +29,74 @@ func encodeRow(row runtime.Thread) (encoded []byte) {
 	return encoded
 }
 
-// A rowReader reads what encodeRow wrote. Rows with the same labels share one map.
-type rowReader struct {
-	labelsOf map[string]map[string]string
+// selectRows gives threads' rows end to end, and the length of each, since
+// the driver's work for each row of a result would be most of a listing's time.
+const selectRows = `SELECT coalesce(group_concat(row, ''), ''), coalesce(group_concat(length(row), ' '), '') FROM threads`
 
-	encoded sql.RawBytes
-	// whole is one copy of encoded, of which every text is a part.
-	whole   string
-	at      int
-	damaged bool
-}
+var errDamagedRow = errors.New("the stored row of a thread is damaged")
 
-func newRowReader() *rowReader { return &rowReader{labelsOf: map[string]map[string]string{"": nil}} }
-
-func (r *rowReader) scan(rows *sql.Rows, row *runtime.Thread) error {
-	if err := rows.Scan(&r.encoded); err != nil {
+// scanRows reads the result of selectRows.
+func scanRows(result *sql.Rows, rows *[]runtime.Thread) error {
+	var joined, lengths string
+	if err := result.Scan(&joined, &lengths); err != nil || lengths == "" {
 		return err
 	}
-	r.whole, r.at = string(r.encoded), 0
-	row.Done, row.Total = int(r.number()), int(r.number())
-	row.Created, row.Updated, row.ResumeFrom = time.UnixMicro(r.number()).UTC(), time.UnixMicro(r.number()).UTC(), r.number()
-	row.ID, row.Status, row.Title, row.Labels = r.text(), runtime.State(r.text()), r.text(), r.labels()
-	if r.damaged {
-		return errors.New("the stored row of a thread is damaged")
+	*rows = make([]runtime.Thread, 0, strings.Count(lengths, " ")+1)
+	reader := rowReader{labelsOf: map[string]map[string]string{"": nil}}
+	for field := range strings.SplitSeq(lengths, " ") {
+		length, err := strconv.Atoi(field)
+		if err != nil || length > len(joined) {
+			return errDamagedRow
+		}
+		reader.rest, joined = joined[:length], joined[length:]
+		if *rows = append(*rows, reader.row()); reader.damaged {
+			return errDamagedRow
+		}
 	}
 	return nil
 }
 
+// A rowReader reads what encodeRow wrote. Rows with the same labels share one map.
+type rowReader struct {
+	labelsOf map[string]map[string]string
+	// rest is what is left of the row in hand.
+	rest    string
+	damaged bool
+}
+
+func (r *rowReader) row() (row runtime.Thread) {
+	row.Done, row.Total = int(r.number()), int(r.number())
+	row.Created, row.Updated, row.ResumeFrom = time.UnixMicro(r.number()).UTC(), time.UnixMicro(r.number()).UTC(), r.number()
+	row.ID, row.Status, row.Title, row.Labels = r.text(), runtime.State(r.text()), r.text(), r.labels()
+	return row
+}
+
 func (r *rowReader) labels() map[string]string {
-	rest := r.whole[r.at:]
-	labels, known := r.labelsOf[rest]
+	labels, known := r.labelsOf[r.rest]
 	if known {
 		return labels
 	}
 	labels = map[string]string{}
-	for !r.damaged && r.at < len(r.whole) {
+	r.labelsOf[r.rest] = labels
+	for !r.damaged && r.rest != "" {
 		name, value := r.text(), r.text()
 		labels[name] = value
 	}
-	r.labelsOf[rest] = labels
 	return labels
 }
 
 func (r *rowReader) number() int64 {
-	n, size := binary.Varint(r.encoded[r.at:])
-	r.at, r.damaged = r.at+max(size, 0), r.damaged || size <= 0
+	n, size := binary.Varint([]byte(r.rest[:min(len(r.rest), binary.MaxVarintLen64)]))
+	r.rest, r.damaged = r.rest[max(size, 0):], r.damaged || size <= 0
 	return n
 }
 
-func (r *rowReader) text() string {
+func (r *rowReader) text() (text string) {
 	length := r.number()
-	if length < 0 || length > int64(len(r.encoded)-r.at) {
+	if length < 0 || length > int64(len(r.rest)) {
 		r.damaged = true
 		return ""
 	}
-	r.at += int(length)
-	return r.whole[r.at-int(length) : r.at]
+	text, r.rest = r.rest[:length], r.rest[length:]
+	return text
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/tickmark/internal/sqlitedb"
 	"example.com/tickmark/runtime"
@@ -212,5 +213,21 @@ func TestTheWriteAheadLogIsReusedAndLeavesWithTheStore(t *testing.T) {
 	must(t, errors.Join(w.Close(), store.Close()))
 	if left, _ := filepath.Glob(path + "-[ws]*"); len(left) > 0 {
 		t.Errorf("closing left %q", left)
+	}
+}
+
+func TestJoinedRowsKeepEveryByte(t *testing.T) {
+	store := open(t, tempPath(t))
+	var want []runtime.Thread
+	for i, text := range []string{"\x00", "a\x00b 12 ", "\xff\xfe", "", strings.Repeat("é", 5000)} {
+		at := time.UnixMicro(int64(-i)).UTC()
+		row := runtime.Thread{ID: fmt.Sprint("t", i), Status: runtime.Done, Title: text, Labels: map[string]string{"last": text}, Created: at, Updated: at}
+		writer, err := store.Claim(t.Context(), row.ID)
+		must(t, err)
+		must(t, errors.Join(writer.Append(t.Context(), row, []runtime.Event{{Type: runtime.EventQuestion, Seq: 1}}), writer.Close()))
+		want = append(want, row)
+	}
+	if got, err := store.Threads(t.Context()); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %.40v, %v", got, err)
 	}
 }

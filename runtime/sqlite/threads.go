@@ -24,8 +24,7 @@ func (s *Store) Thread(ctx context.Context, id string) (runtime.Thread, error) {
 
 // Threads implements runtime.Checkpointer. Rows may share their labels, so clone those before changing them.
 func (s *Store) Threads(ctx context.Context) ([]runtime.Thread, error) {
-	// Newest first is nearly the order wanted, which leaves the sort little to do.
-	rows, err := sqlitedb.All(ctx, s.db, newRowReader().scan, `SELECT row FROM threads ORDER BY number DESC`)
+	rows, err := s.storedRows(ctx, selectRows)
 	if err != nil {
 		return nil, err
 	}
@@ -34,12 +33,22 @@ func (s *Store) Threads(ctx context.Context) ([]runtime.Thread, error) {
 			return nil, err
 		}
 	}
+	// Newest first is nearly the order wanted, which leaves the sort little to do.
+	slices.Reverse(rows)
 	slices.SortFunc(rows, runtime.LatestFirst)
 	return rows, nil
 }
 
+func (s *Store) storedRows(ctx context.Context, query string, args ...any) ([]runtime.Thread, error) {
+	results, err := sqlitedb.All(ctx, s.db, scanRows, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
+}
+
 func (s *Store) storedRow(ctx context.Context, id string) (runtime.Thread, error) {
-	rows, err := sqlitedb.All(ctx, s.db, newRowReader().scan, `SELECT row FROM threads WHERE id = ?`, id)
+	rows, err := s.storedRows(ctx, selectRows+` WHERE id = ?`, id)
 	if len(rows) == 0 {
 		return runtime.Thread{}, cmp.Or(err, stored.NoThread(id))
 	}
