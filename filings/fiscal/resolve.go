@@ -41,10 +41,14 @@ func (c *Calendar) Expand(p query.Period) []query.Period {
 	if !p.Since {
 		return p.Expand()
 	}
-	p.Since = false
+	step := query.Period.Earlier
+	if p.Yearly {
+		step = query.Period.YearsBefore
+	}
+	p.Since, p.Yearly = false, false
 	singles := []query.Period{p}
 	for ahead := 1; !p.Latest(); ahead++ {
-		next := p.Earlier(-ahead)
+		next := step(p, -ahead)
 		if span, err := c.Single(next); err != nil || span.Last > c.latest {
 			break
 		}

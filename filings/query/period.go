@@ -51,12 +51,17 @@ type Period struct {
 	Count int
 	// ToYear and ToPart close a range that starts at Year and Part.
 	ToYear, ToPart int
-	// Since asks for every period from Year and Part to the latest.
-	Since bool
+	// Since asks for every period from the one described above to the latest.
+	// With Yearly, it asks only for the same Part of each year.
+	Since, Yearly bool
 }
 
 // Latest reports whether the period counts from the latest one held.
 func (p Period) Latest() bool { return p.Year == 0 && p.End == 0 }
+
+// CanBeIn reports whether a part may take the year of another period. Only a company's
+// calendar could tell which of a fiscal year's quarters is the calendar's fourth.
+func (p Period) CanBeIn(other Period) bool { return p.Basis != Calendar || other.Basis != Fiscal }
 
 // Expand returns the single periods of a range or a count, the oldest first.
 // A period with Since set needs a company's calendar, and is returned as it is.
@@ -130,6 +135,8 @@ func (p Period) ordinal() int {
 // String returns the period in words that [ParsePeriod] reads back.
 func (p Period) String() string {
 	switch {
+	case p.Since && p.Yearly:
+		return "every " + p.partName() + " since " + Period{Basis: p.Basis, Year: p.Year}.label()
 	case p.Since:
 		p.Since = false
 		return "since " + p.String()
@@ -187,7 +194,10 @@ func (p Period) partName() string {
 }
 
 func (p Period) noun() string {
-	if p.Span == TTM || p.Span == YearToDate || p.Part != 0 {
+	switch {
+	case p.Span == Quarter && p.Part != 0 && p.Basis == Calendar:
+		return "calendar " + p.partName()
+	case p.Span == TTM || p.Span == YearToDate || p.Part != 0:
 		return p.partName()
 	}
 	return [...]string{"", "fiscal ", "calendar "}[p.Basis] + [...]string{"period", "year", "quarter", "half"}[p.Span]

@@ -58,51 +58,81 @@ func (r *reading) placeInRecentYears() {
 	}
 }
 
-// placeInYears reads a part and its year where words stand between them: "Q2 revenue in 2023",
-// "Q1 and Q2 revenue in 2023", "Q2 revenue in 2023 and 2024".
-func (r *reading) placeInYears() {
-	parts := r.periodsThat(Period.yearless)
-	years := r.periodsThat(func(p Period) bool { return p.Span == Year && p.Year != 0 && p.ToYear == 0 })
-	if len(parts) == 0 || len(years) == 0 {
+// joinYearsOfParts joins the ranges of years, where a part may have to be placed in each year of them.
+// Placed first, "Q1 revenue from 2022 to 2024" would be a range of nine quarters.
+func (r *reading) joinYearsOfParts() {
+	if len(r.periodsThat(Period.yearless)) == 0 {
 		return
 	}
-	apart := r.setApart(parts[len(parts)-1], years[0]) && r.setApart(parts[0], years[len(years)-1])
-	place := func(at int, part, year Period) {
-		part.Year, part.Basis = year.Year, max(part.Basis, year.Basis)
-		r.terms[at].Period = part
-	}
-	switch {
-	case len(years) == 1:
-		for _, i := range parts {
-			place(i, r.terms[i].Period, r.terms[years[0]].Period)
-		}
-		if !apart {
-			r.absorb(years[0])
-		}
-	case len(parts) == 1 && !apart:
-		for _, i := range years {
-			place(i, r.terms[parts[0]].Period, r.terms[i].Period)
-		}
-		r.absorb(parts[0])
-		if len(years) == 2 {
-			r.listEachYear(years[0])
+	for i := 0; i < len(r.terms); i++ {
+		if r.terms[i].Kind == PeriodTerm && r.terms[i].Period.Span == Year {
+			r.joinRange(i)
+			i = r.joinOpenEnd(i)
 		}
 	}
 }
 
-// listEachYear makes "Q1 revenue from 2022 to 2024" three first quarters, which as a range would be nine.
-func (r *reading) listEachYear(i int) {
-	r.joinRange(i)
-	whole := r.terms[i]
-	if whole.Period.ToYear == 0 {
+// placeInYears reads parts and their years where words stand between them: "Q2 revenue in 2023",
+// "Q1 and Q2 revenue from 2022 to 2024", "Q2 revenue in 2023 and 2024", "Q1 revenue since 2022".
+func (r *reading) placeInYears() {
+	parts := r.periodsThat(Period.yearless)
+	years := r.periodsThat(func(p Period) bool { return p.Span == Year && p.Year != 0 })
+	if len(parts) == 0 || len(years) == 0 {
 		return
 	}
-	part := whole.Period
-	part.ToYear, part.ToPart = 0, 0
-	r.terms[i].Period = part
-	for part.Year < whole.Period.ToYear {
-		part.Year, i = part.Year+1, i+1
-		r.terms = slices.Insert(r.terms, i, Term{Kind: PeriodTerm, Period: part, start: whole.end, end: whole.end})
+	lastPart, lastYear := parts[len(parts)-1], years[len(years)-1]
+	apart := r.setApart(lastPart, years[0]) && r.setApart(parts[0], lastYear)
+	switch year := r.terms[years[0]].Period; {
+	case !apart && (lastPart < years[0] || lastYear < parts[0] || len(years) == 1):
+		r.place(parts, years)
+	case len(years) == 1 && year.ToYear == 0 && !year.Since:
+		// The year is also asked about as a whole.
+		for _, i := range parts {
+			if part := &r.terms[i].Period; part.CanBeIn(year) {
+				part.Year, part.Basis = year.Year, max(part.Basis, year.Basis)
+			}
+		}
+	case len(parts) == len(years):
+		// "Q1 revenue in 2022 and Q2 revenue in 2023"
+		for n := range slices.Backward(parts) {
+			if !r.setApart(parts[n], years[n]) {
+				r.place(parts[n:n+1], years[n:n+1])
+			}
+		}
+	}
+}
+
+// place puts each part in each year. The periods stand where the years did or, for one year, where the parts did.
+func (r *reading) place(parts, years []int) {
+	placed := map[int][]Period{}
+	for _, y := range years {
+		for _, year := range r.terms[y].Period.Expand() {
+			for _, i := range parts {
+				part, at := r.terms[i].Period, y
+				if !part.CanBeIn(year) {
+					r.terms[i].Kind, r.terms[i].Period = Word, Period{}
+					return
+				}
+				if len(years) == 1 && r.terms[y].Period.ToYear == 0 {
+					at = i
+				}
+				part.Year, part.Basis, part.Since, part.Yearly = year.Year, max(part.Basis, year.Basis), year.Since, year.Since
+				placed[at] = append(placed[at], part)
+			}
+		}
+	}
+	for _, i := range slices.Backward(slices.Sorted(slices.Values(slices.Concat(parts, years)))) {
+		if r.wordIn(i-1, "each", "every") {
+			r.terms[i-1].Kind = Filler
+		}
+		if len(placed[i]) == 0 {
+			r.absorb(i)
+			continue
+		}
+		r.terms[i].Period = placed[i][0]
+		for n, p := range placed[i][1:] {
+			r.terms = slices.Insert(r.terms, i+1+n, Term{Kind: PeriodTerm, Period: p, start: r.terms[i].end, end: r.terms[i].end})
+		}
 	}
 }
 

@@ -82,6 +82,7 @@ func claim(text string, lower []byte, start, end int, kind TermKind) Term {
 // relatePeriods completes the periods that lean on their neighbours, and joins ranges.
 func (r *reading) relatePeriods() {
 	r.joinSteps()
+	r.joinYearsOfParts()
 	r.placeInRecentYears()
 	r.shareYears()
 	r.placeInYears()
@@ -96,16 +97,7 @@ func (r *reading) relatePeriods() {
 			continue
 		}
 		r.joinRange(i)
-		if p := &r.terms[i].Period; r.wordIn(i-1, "since") && p.Year != 0 && p.ToYear == 0 {
-			since := *p
-			since.Since = true
-			i--
-			r.join(i, i+1, PeriodTerm).Period = since
-		} else if r.wordIn(i-1, "since") && p.Latest() && p.Back > 0 && p.Count == 0 && strings.HasSuffix(r.terms[i].Word, "ago") {
-			run := Period{Span: p.Span, Count: p.Back + 1}
-			i--
-			r.join(i, i+1, PeriodTerm).Period = run
-		}
+		i = r.joinOpenEnd(i)
 	}
 	r.anchorRelatives()
 }
@@ -136,7 +128,7 @@ func (r *reading) shareYears() {
 				continue
 			}
 			p, other := &r.terms[i].Period, r.terms[j].Period
-			if p.Latest() && p.Part != 0 {
+			if p.Latest() && p.Part != 0 && other.Span != Year && p.CanBeIn(other) {
 				p.Year = other.Year
 			}
 			if step == -1 && len(r.terms[i].Word) == len("2006") && p.Span == Year && p.Basis == Unsaid && other.Part != 0 && other.Year != p.Year && other.Year != 0 {
@@ -150,7 +142,7 @@ func (r *reading) shareYears() {
 	// Further apart, a bare quarter is still of the year of the one before: "Q2 2024 revenue against Q1".
 	var before Period
 	for i := range r.terms {
-		if p := &r.terms[i].Period; p.yearless() && p.Span == before.Span {
+		if p := &r.terms[i].Period; p.yearless() && p.Span == before.Span && p.CanBeIn(before) {
 			p.Year, p.Basis = before.Year, before.Basis
 		} else if p.Year != 0 {
 			before = *p
@@ -184,6 +176,45 @@ func (r *reading) joinRange(i int) {
 		from.ToYear, from.ToPart = to.Year, to.Part
 		r.join(i, last, PeriodTerm).Period = from
 	}
+}
+
+// joinOpenEnd joins the period at i with the words that run it on to the latest, and returns its new position:
+// "since 2021", "after Q2 2023", "starting in FY2022", "from 2022 onwards", "2022 to date".
+func (r *reading) joinOpenEnd(i int) int {
+	p, first, last := r.terms[i].Period, i, i
+	if r.wordIn(i-1, "the") {
+		first--
+	}
+	// In "after 2023's fall" or "after Q2 2024 earnings", the period is the event's.
+	alone := !r.terms[i].possessive && (r.at(i+1).Kind == Filler || r.at(i+1).Kind == Mark)
+	switch dated := p.Year != 0 || p.End != 0 && p.Span != AnySpan; {
+	case r.wordIn(i-1, "since") && p.Latest() && p.Back > 0 && p.Count == 0 && strings.HasSuffix(r.terms[i].Word, "ago"):
+		r.join(i-1, i, PeriodTerm).Period = Period{Span: p.Span, Count: p.Back + 1}
+		return i - 1
+	case !dated || p.Since || len(p.Expand()) > 1:
+		return i
+	case r.wordIn(i+1, "onward", "onwards") || r.wordIn(first-1, "from") && r.wordIn(i+1, "on", "forward") && r.at(i+2).Kind == Mark:
+		first, last = i, i+1
+	case r.wordIn(i+1, "and", "or") && r.wordIn(i+2, "later", "after", "since") && r.at(i+3).Kind == Mark,
+		r.wordIn(i+1, "to", "until", "through", "-") && r.wordIn(i+2, "date", "now", "today", "present"):
+		first, last = i, i+2
+	case r.wordIn(i+1, "to", "until", "through") && r.wordIn(i+2, "the") && r.wordIn(i+3, "present"):
+		first, last = i, i+3
+	case r.wordIn(first-1, "since"), alone && r.wordIn(first-1, "starting"):
+		first--
+	case alone && r.wordIn(first-1, "in", "from", "with") && r.wordIn(first-2, "starting", "beginning"):
+		first -= 2
+	case alone && r.wordIn(first-1, "after"):
+		p, first = p.Earlier(-1), first-1
+	default:
+		return i
+	}
+	if last > i && r.wordIn(first-1, "since") {
+		first--
+	}
+	p.Since = true
+	r.join(first, last, PeriodTerm).Period = p
+	return first
 }
 
 // anchorRelatives reads "the prior year" or "vs last year" from the period that it is compared with.

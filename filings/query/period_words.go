@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,17 +13,19 @@ import (
 const (
 	basisPattern = `(?:fye?|cy|(?:fiscal|financial|calendar)(?:[- ]+years?)?|full[- ]year|years?[- ]end)`
 	// A year of two digits needs a prefix or an apostrophe.
-	yearRef     = `(?:(?:` + basisPattern + `[- ]*)+'?(?:` + yearPattern + `|\d\d)|` + yearPattern + `(?: (?:fiscal|financial|calendar) year| ?fy)?|'\d\d)`
-	ordinal     = `(?:first|second|third|fourth|1st|2nd|3rd|4th)`
-	basisWord   = `(?:(?:fiscal|financial|calendar) +)?`
-	partPattern = `(?:f?q[1-4]|f?[1-4]q|h[12]|[12]h|[69]m|quarter [1-4]|` + basisWord + `(?:q[1-4]|` + ordinal + `[- ]+` + basisWord + `(?:quarter|qtr|half))|(?:first )?(?:six|nine|6|9)[- ]months)`
-	ttmPattern  = `(?:ttm|ltm|t12m|(?:trailing|last|past|latest|rolling)[- ]+(?:twelve|12)[- ]months?|trailing[- ]+(?:year|(?:four|4) quarters))`
-	ytdPattern  = `(?:f?ytd|year[- ]to[- ]date|so far this year|this year so far)`
-	nounPattern = basisWord + `(?:year|quarter|qtr|half(?:[- ]year)?|period|fy)`
-	latestWord  = `(?:latest|last|most recent(?:ly)?|newest|current|this|past)(?: +(?:reported|completed?|full|available|filed))*`
-	endedWord   = `(?: period)?,? +(?:that |which )?(?:ended|ending|ends|end|to|through)(?: +(?:on|in|at))? +`
-	ofYear      = ` +(?:of|in) +(?:the +)?(` + yearRef + `)`
-	glue        = `(?:[-_ ,/']*| +(?:of|in|for) +(?:the +)?)`
+	yearRef   = `(?:(?:` + basisPattern + `[- ]*)+'?(?:` + yearPattern + `|\d\d)|` + yearPattern + `(?: (?:fiscal|financial|calendar) year| ?fy)?|'\d\d)`
+	ordinal   = `(?:first|second|third|fourth|1st|2nd|3rd|4th)`
+	basisWord = `(?:(?:fiscal|financial|calendar) +)?`
+	// A namedQuarter is one of the calendar's. That of the holidays is the one that ends nearest to December 31.
+	namedQuarter = `(?:holiday(?:[- ]season)?|christmas|festive|march|june|september|december)[- ]+quarter`
+	partPattern  = `(?:` + namedQuarter + `|f?q[1-4]|f?[1-4]q|h[12]|[12]h|[69]m|quarter [1-4]|` + basisWord + `(?:q[1-4]|` + ordinal + `[- ]+` + basisWord + `(?:quarter|qtr|half))|(?:first )?(?:six|nine|6|9)[- ]months)`
+	ttmPattern   = `(?:ttm|ltm|t12m|(?:trailing|last|past|latest|rolling)[- ]+(?:twelve|12)[- ]months?|trailing[- ]+(?:year|(?:four|4) quarters))`
+	ytdPattern   = `(?:f?ytd|year[- ]to[- ]date|so far this year|this year so far)`
+	nounPattern  = basisWord + `(?:year|quarter|qtr|half(?:[- ]year)?|period|fy)`
+	latestWord   = `(?:latest|last|most recent(?:ly)?|newest|current|this|past)(?: +(?:reported|completed?|full|available|filed))*`
+	endedWord    = `(?: period)?,? +(?:that |which )?(?:ended|ending|ends|end|to|through)(?: +(?:on|in|at))? +`
+	ofYear       = ` +(?:of|in) +(?:the +)?(` + yearRef + `)`
+	glue         = `(?:[-_ ,/']*| +(?:of|in|for) +(?:the +)?)`
 )
 
 const (
@@ -70,7 +73,7 @@ var periodForms = sync.OnceValue(func() []periodForm {
 			return p, true
 		}),
 		form(runningHints, ttmPattern+`|`+ytdPattern, func(g []string) (Period, bool) { return spanOf(g[0]), true }),
-		form("last past latest previous prior recent trailing", `(?:last|past|latest|previous|prior|most recent|recent|trailing) +(`+numberPattern+`)[- ]+(?:full +)?(`+nounPattern+`|halve|q[1-4]|h[12]|ttm)s?`, func(g []string) (Period, bool) {
+		form("last past latest previous prior recent trailing", `(?:last|past|latest|previous|prior|most recent|recent|trailing) +(`+numberPattern+`)[- ]+(?:full +)?(`+nounPattern+`|halve|`+basisWord+`q[1-4]|`+namedQuarter+`|h[12]|ttm)s?`, func(g []string) (Period, bool) {
 			p := spanOf(g[2])
 			p.Count = number(g[1])
 			return p, true
@@ -95,7 +98,7 @@ var periodForms = sync.OnceValue(func() []periodForm {
 			}
 			return p, true
 		}),
-		form("1 2 3 4 quarter half months", `f?q[1-4]|[1-4]q|h[12]|`+basisWord+ordinal+`[- ]+`+basisWord+`(?:quarter|half)|first (?:six|nine) months`, func(g []string) (Period, bool) { return spanOf(g[0]), true }),
+		form("1 2 3 4 quarter half months", namedQuarter+`|(?:calendar +)?f?q[1-4]|[1-4]q|h[12]|`+basisWord+ordinal+`[- ]+`+basisWord+`(?:quarter|half)|first (?:six|nine) months`, func(g []string) (Period, bool) { return spanOf(g[0]), true }),
 	}
 })
 
@@ -128,6 +131,7 @@ var (
 	countedUnits = lazy.Regexp(`^(?:first )?([a-z\d-]+(?: t[a-z]+)?)[- ]?(months?|weeks?|m)$`)
 	partNumber   = lazy.Regexp(ordinal + `|\d`)
 	fiscalWords  = lazy.Regexp(`fy|fq|f\dq|fiscal|financial`)
+	quarterName  = lazy.Regexp(`^` + namedQuarter + `$`)
 	trailing     = lazy.Regexp(`^` + ttmPattern + `$`)
 )
 
@@ -150,6 +154,8 @@ func spanOf(text string) Period {
 	p := Period{Basis: basisOf(text)}
 	has := func(part string) bool { return strings.Contains(text, part) }
 	switch counted := countedUnits().FindStringSubmatch(text); {
+	case quarterName().MatchString(text):
+		return Period{Basis: Calendar, Span: Quarter, Part: cmp.Or(map[string]int{"mar": 1, "jun": 2, "sep": 3}[text[:3]], 4)}
 	case trailing().MatchString(text):
 		p.Span = TTM
 	case has("ytd") || has("date") || has("so far"):
@@ -206,6 +212,9 @@ func readEnded(groups []string) (Period, bool) {
 // end of a trailing year or a year to date.
 func readPart(groups []string) (Period, bool) {
 	p, year := spanOf(strings.TrimRight(groups[2]+groups[4]+groups[7], "- ")), readYear(groups[3]+groups[5]+groups[6])
+	if !p.CanBeIn(year) {
+		return p, false
+	}
 	p.Year, p.Basis = year.Year, max(p.Basis, year.Basis)
 	if groups[1] != "" {
 		if p.Span == Half {
