@@ -135,6 +135,9 @@ func (d *draft) missing() []string {
 		for _, e := range filter(d.gaps, same) {
 			labels, periods = appendNew(labels, prose(e.Label)), appendNew(periods, e.Period)
 		}
+		if len(periods) > 1 && !slices.ContainsFunc(periods, func(p string) bool { return !strings.HasPrefix(p, "latest ") }) {
+			periods = nil // with nothing held to count from, they have no names
+		}
 		what := strings.Join(filter([]string{gap.Subject, list(labels), list(periods)}, func(part string) bool { return part != "" }), ", ")
 		lines = append(lines, escape(strings.TrimPrefix(what+": ", ": ")+strings.TrimRight(gap.Text, "."))+runtime.Mark(gap.ID)+".")
 	}

@@ -38,9 +38,9 @@ func (r *request) writeFigures(d *draft, done work) (tables string, summary []st
 	tables = paragraphs(f.periodTable(d, asked), f.periodTable(d, earlier), like)
 	d.exactRates = f.change || slices.ContainsFunc(f.metrics, func(name string) bool { return strings.HasSuffix(name, metrics.Growth("")) })
 	summary = d.workedOut(r.findings(done), done.found(calculateTask))
-	if wantsWork := f.average || f.sum || f.difference || len(f.formulas) > 0 || f.portionOf != ""; wantsWork && len(summary) == 0 {
+	if f.wantsWork() && len(summary) == 0 {
 		summary = []string{fmt.Sprintf("I can't work out %s, because a figure that it needs is missing or not comparable.", f.describeWork())}
-	} else if !wantsWork || len(f.metrics) > 0 && len(f.formulas) > 0 {
+	} else if !f.wantsWork() || len(f.metrics) > 0 && len(f.formulas) > 0 {
 		summary = append(f.latest(d, asked), summary...)
 	}
 	for _, one := range asked {
@@ -148,7 +148,7 @@ func (f *figureRequest) noteBasis(d *draft, s sheet) {
 	if at := slices.IndexFunc(f.periods, func(p query.Period) bool { return p.Basis == query.Unsaid && p.Year != 0 }); at >= 0 && !f.paired && len(s) > 0 {
 		other := f.periods[at]
 		other = other.Expand()[0]
-		other.Since = false
+		other.Since, other.Yearly = false, false
 		if len(s.companies()) > 1 {
 			other.Basis = query.Fiscal
 			d.notes = append(d.notes, fmt.Sprintf("Across companies, periods go by the calendar. Write %s for each company's own fiscal period.", other))

@@ -43,7 +43,7 @@ func (r *request) calculateCalls(done work) []call {
 func (r *request) findings(done work) []finding {
 	f := &r.figures
 	asked, earlier := r.sheets(done)
-	findings := f.portions(asked)
+	findings := append(f.portions(asked), f.multiples(asked)...)
 	for _, company := range asked.companies() {
 		for _, stated := range f.formulas {
 			findings = append(findings, statedFindings(stated, company, asked, earlier)...)
@@ -135,6 +135,9 @@ func (f *figureRequest) overTime(cells []runtime.Evidence) []finding {
 	first, last := cells[0], cells[len(cells)-1]
 	what := fmt.Sprintf("%s, %s to %s: ", last.Subject, first.Period, last.Period)
 	findings := f.totals(what, cells)
+	if lead := what + "the compound annual growth of " + prose(last.Label); f.compoundToDate {
+		findings = append(findings, finding{lead: lead + " was", calculations: calculations(fmt.Sprintf("cagr(%s, %s)", last.ID, first.ID), lead)})
+	}
 	if f.change && first.End != last.End {
 		what += prose(last.Label)
 		change := finding{lead: what + " was", moves: true, calculations: calculations(last.ID+" - "+first.ID, what+", change")}

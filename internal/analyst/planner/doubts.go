@@ -33,7 +33,7 @@ func (f *figureRequest) checkRelations(w *wording) {
 			link = w.between(i, next)
 		}
 		narrowedByMetric := n+1 < len(positions) && positions[n+1] == next && w.terms[next].Metric != w.terms[i].Metric && (link != "" && !w.has(addsOn) || link == "" && sentence)
-		narrowedByCompany := next < len(w.terms) && isCompany(w.terms[next]) && slices.ContainsFunc(w.terms[:i], isCompany) && (link == "from" || link == "to" || link == "on" || link == "in") && !w.has(addsOn)
+		narrowedByCompany := next < len(w.terms) && isCompany(w.terms[next]) && slices.ContainsFunc(w.terms[:i], isCompany) && (link == "from" || link == "to" || link == "on" || link == "in") && !w.has(addsOn) && (link != "to" || f.multiple != firstOverSecond)
 		if narrowedByMetric || narrowedByCompany {
 			f.doubts = append(f.doubts, query.Text(w.terms[i:next+1]))
 		}

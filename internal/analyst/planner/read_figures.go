@@ -36,9 +36,12 @@ type figureRequest struct {
 
 	// What to work out across the periods or the companies.
 	change, average, sum, difference bool
+	multiple                         multiple
 	// compound is the length of a CAGR in years.
 	compound int
-	lowest   bool
+	// compoundToDate asks for the CAGR over a run of years whose length only the filings can tell.
+	compoundToDate bool
+	lowest         bool
 	// peak asks for the period in which a metric was highest, or lowest.
 	peak bool
 
@@ -53,6 +56,11 @@ type figureRequest struct {
 
 func (f *figureRequest) wanted() bool {
 	return len(f.metrics)+len(f.formulas) > 0 || f.byLine()
+}
+
+// wantsWork reports whether the answer is a calculation, rather than the figures themselves.
+func (f *figureRequest) wantsWork() bool {
+	return f.average || f.sum || f.difference || f.multiple != noMultiple || f.compoundToDate || len(f.formulas) > 0 || f.portionOf != ""
 }
 
 // byLine reports whether the filings, not the question, decide which lines come back.
@@ -170,6 +178,9 @@ func (f *figureRequest) readMetrics(w *wording, q question) {
 	}
 	if statements := w.open(query.Statement); len(statements) > 0 && !f.wanted() {
 		f.statement, f.at = w.terms[statements[0]].Statement, statements
+	}
+	if !f.wanted() && w.takeIfLast(timesOver, len(filter(w.terms, isCompany)) == 2) {
+		f.add(w, timesOver, headlineMetrics...)
 	}
 	f.applyDefinitions(q)
 }

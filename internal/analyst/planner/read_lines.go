@@ -47,7 +47,7 @@ func (f *figureRequest) giveUp(w *wording) {
 	if !f.wanted() {
 		f.readPeriods(w, question{}, false)
 	}
-	*f = figureRequest{periods: f.periods, paired: f.paired, assumed: f.assumed, asOf: f.asOf, change: f.change}
+	*f = figureRequest{periods: f.periods, paired: f.paired, assumed: f.assumed, asOf: f.asOf, change: f.change, multiple: f.multiple}
 	trial := w.clone()
 	portion := trial.take(whatShare) || trial.take(asAShare)
 	if portion {

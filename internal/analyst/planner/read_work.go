@@ -31,6 +31,9 @@ var (
 	minusOther   = words(`minus CO`)
 	ratioWord    = words(`ratios?`)
 	latest       = words(`latest`)
+	since        = words(`since`)
+	before       = words(`before|prior to`)
+	until        = words(`(?:up )?until|up to`)
 )
 
 // trendYears is how far back a trend goes when the question does not say.
@@ -41,7 +44,7 @@ func (f *figureRequest) readPeriods(w *wording, q question, withMarket bool) {
 	takeReportDates(w)
 	for i, t := range w.terms {
 		if isPeriod(t) && !w.used[i] {
-			f.periods = append(f.periods, t.Period)
+			f.periods = append(f.periods, openEnded(w, i))
 		}
 		if isCompany(t) || isPeriod(t) && !w.used[i] {
 			order = append(order, t)
@@ -90,6 +93,30 @@ func (f *figureRequest) readPeriods(w *wording, q question, withMarket bool) {
 	f.periods = []query.Period{period}
 }
 
+// openEnded returns the period at a position or, after "before", "until" or "since", the run that it bounds.
+// The parser leaves these alone: a run with no start is as long as a trend, and a day is no period.
+func openEnded(w *wording, i int) query.Period {
+	p := w.terms[i].Period
+	if next := i + 1; p.Latest() || p.Since || len(p.Expand()) > 1 || next < len(w.terms) && w.terms[next].Kind != query.Filler && w.terms[next].Kind != query.Mark {
+		return p
+	}
+	follows := func(r rule) bool {
+		matched, _ := w.match(r)
+		return slices.Contains(matched, i-1) && w.take(r)
+	}
+	switch dated := p.End != 0 && p.Span == query.AnySpan; {
+	case dated && follows(since):
+		p.Span, p.Since = query.Quarter, true
+	case dated || len(w.open(query.PeriodTerm)) > 1:
+	case follows(before):
+		p = p.Earlier(1)
+		p.Count = trendYears
+	case follows(until):
+		p.Count = trendYears
+	}
+	return p
+}
+
 func (f *figureRequest) onlyBalances() bool {
 	return len(f.metrics) > 0 && !slices.ContainsFunc(f.metrics, func(name string) bool { return !isInstant(name) })
 }
@@ -132,21 +159,22 @@ func (f *figureRequest) readOperations(w *wording) {
 	companies := len(filter(w.terms, isCompany))
 	f.average = (several || companies > 1) && w.take(averaged)
 	f.sum = (several || companies > 1) && w.take(summed)
-	f.difference = companies == 2 && !several && (w.take(gapBetween) || !w.has(rising) && w.has(byHowMuch) || len(f.metrics) == 1 && w.take(minusOther))
+	f.readMultiple(w, companies, several)
+	f.difference = companies == 2 && !several && f.multiple == noMultiple && (w.take(gapBetween) || !w.has(rising) && w.has(byHowMuch) || len(f.metrics) == 1 && w.take(minusOther))
 	f.peak = several && (w.take(whichPeriod) || companies == 1) && w.has(extreme)
 	f.lowest = w.has(least) && !w.has(activities)
 	w.take(least)
 
 	rate, step := w.take(yearOnYear), w.take(sequential)
 	moves := w.take(rising) || rate || step
-	f.change = several && !f.byLine() && !f.average && !f.sum && f.compound == 0 && (moves || w.take(gapBetween) || w.has(trend) || len(f.singles()) == 2)
+	f.change = several && f.multiple == noMultiple && !f.byLine() && !f.average && !f.sum && f.compound == 0 && (moves || w.take(gapBetween) || w.has(trend) || len(f.singles()) == 2)
 	if bases := f.growthBases(); f.change && len(f.periods) == 1 && len(f.singles()) == 2 && len(bases) == len(f.metrics) {
 		// "Revenue growth from 2023 to 2024" is one rate, not one for each year.
 		f.metrics, moves = bases, true
 	}
 	if moves && f.average {
 		f.metrics = f.variants(step)
-	} else if f.compound == 0 && !f.byLine() && (!several || step || moves && len(f.singles()) != 2) {
+	} else if f.compound == 0 && f.multiple == noMultiple && !f.byLine() && (!several || step || moves && len(f.singles()) != 2) {
 		f.addContext(moves, step)
 	}
 	if f.average && moves || f.compound > 0 {
@@ -172,6 +200,12 @@ func (f *figureRequest) takeVerbs(w *wording) {
 }
 
 func (f *figureRequest) readCompound(w *wording, years int) {
+	if len(f.periods) == 1 && f.periods[0].Since && f.periods[0].Span == query.Year && years == 0 && w.take(compoundRate) {
+		f.compoundToDate = true
+		if bases := f.growthBases(); len(bases) == len(f.metrics) {
+			f.metrics = bases
+		}
+	}
 	singles := f.singles()
 	if !w.has(compoundRate) || len(singles) == 0 || slices.ContainsFunc(singles, func(p query.Period) bool { return p.Span != query.Year }) || f.paired {
 		return

@@ -57,6 +57,8 @@ func (f *figureRequest) describe() string {
 	for _, name := range f.metrics {
 		if m, ok := metrics.Lookup(name); ok && slices.Contains(f.unbroken, name) {
 			beside = append(beside, m.Prose())
+		} else if f.isMovement(name) && !strings.HasSuffix(name, metrics.Growth("")) && len(f.metrics) == 2 {
+			what = append(what, "its change")
 		} else if ok {
 			what = append(what, m.Prose())
 		}
@@ -97,9 +99,9 @@ func (f *figureRequest) describe() string {
 
 func (f *figureRequest) describeWork() string {
 	var what []string
-	for i, wanted := range []bool{len(f.formulas) > 0, f.change, f.average, f.sum, f.difference, f.portionOf != ""} {
+	for i, wanted := range []bool{len(f.formulas) > 0, f.change, f.average, f.sum, f.difference, f.multiple != noMultiple, f.compoundToDate, f.portionOf != ""} {
 		if wanted {
-			what = append(what, [...]string{"the stated formula", "the change", "the average", "the sum", "the difference", "the share"}[i])
+			what = append(what, [...]string{"the stated formula", "the change", "the average", "the sum", "the difference", "the multiple", "the compound annual growth", "the share"}[i])
 		}
 	}
 	return list(what)

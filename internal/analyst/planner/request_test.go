@@ -82,6 +82,19 @@ func TestReadings(t *testing.T) {
 		"Acme's Q2 revenue in 2023":                                "Acme; revenue, Q2 2023.",
 		"Acme's revenue minus Borealis's revenue in 2024":          "Acme and Borealis; revenue, 2024. Then the difference.",
 
+		"Acme's Q1 revenue since 2022":   "Acme; revenue, every Q1 since 2022.",
+		"Acme's revenue after 2023":      "Acme; revenue, since 2024.",
+		"Acme's revenue since June 2023": "Acme; revenue, since quarter ended June 2023.",
+		"Acme's revenue before 2020":     "Acme; revenue, 2015 to 2019.",
+		"Acme's revenue up to FY2020":    "Acme; revenue, FY2016 to FY2020.",
+		"Acme's revenue CAGR since 2021": "Acme; revenue, since 2021. Then the compound annual growth.",
+		"Acme's holiday quarter revenue": "Acme; revenue, latest calendar Q4.",
+
+		"How many times larger is Acme's revenue than Borealis's?": "Acme and Borealis; revenue, latest fiscal year. Then the multiple.",
+		"Is Acme's revenue twice as large as in 2020?":             "Acme; revenue, 2020 and latest year. Then the multiple.",
+		"How many times larger is Acme's debt than its cash?":      "Acme; total debt and cash and cash equivalents, latest period. Then the multiple.",
+		"How did Acme's net margin change from FY2022 to FY2024?":  "Acme; net margin and its change, FY2022 to FY2024. Then the change.",
+
 		"hows acme stock doing":                    "Acme; share price and performance.",
 		"Acme's market cap divided by its revenue": "Acme; valuation at the latest price.",
 		"Is Acme or Borealis cheaper on earnings?": "Acme and Borealis; valuation at the latest price.",
@@ -131,7 +144,7 @@ func TestNoFigureStandsInForANarrowerOne(t *testing.T) {
 		"Acme's average revenue per user", "Acme's average inventory in 2023", "Acme's cash flow after capex", "Acme's other assets",
 		"What is Acme's restructuring liability?", "Acme's revenue from acquisitions", "Acme's sales to Borealis", "Acme's inventory costs",
 		"Acme's dividend rate", "What percent of Acme's revenue is from one customer?", "Acme's operating income as a share of Borealis's revenue",
-		"What is Acme's revenue? Answer for Europe only.", "Acme's revenue if prices fall 5%", "Acme's revenue before 2020",
+		"What is Acme's revenue? Answer for Europe only.", "Acme's revenue if prices fall 5%", "Acme's Q1 revenue before 2020",
 		"What is Acme's ROA? ROA is defined as adjusted net income / total assets.",
 		"What is Acme's FY2020 EBITDA margin? Define EBITDA as net income + depreciation.",
 		"What is Acme's FY2020 ROA? ROA is defined as FY2020 net income / FY2017 total assets.",
@@ -140,6 +153,8 @@ func TestNoFigureStandsInForANarrowerOne(t *testing.T) {
 		"What is the average selling price at Acme?", "What purchase price did Acme pay?",
 		"Acme's revenue if it doubled", "Acme's research revenue", "Acme's display revenue", "Acme's revenue from January to May 2024", "Acme's revenue sources",
 		"How much cash did Acme use in 2024?", "How much inventory did Acme produce?", "How much cash did Acme generate from financing?", "Acme's revenue at the start of 2024",
+		"Acme's revenue after 2023 price rises", "Acme's holiday sales", "Acme's holiday quarter revenue in FY2024", "Acme's revenue in the holiday quarter of fiscal 2024",
+		"How many times did Acme's revenue fall since 2020?", "How many times was Acme's net income negative from 2020 to 2024?",
 		"How much did Acme sell its plant for?", "How much does Acme owe its suppliers?",
 	} {
 		if r := understand(parser, nil, question); r.figures.wanted() || r.market.wanted() || !r.search.wanted {

@@ -91,7 +91,7 @@ func (r *request) steps(offered toolset) []step {
 	add(figures && !r.search.wanted && offered[hybridsearch.SearchTool], hybridsearch.SearchTool, step{task: searchTask, detail: r.searchText(), calls: r.unreadCalls, reserve: true})
 	add(figures && f.mayLookBack(), financials.FiguresTool, step{task: lookbackTask, calls: r.lookbackCalls})
 	add(figures && f.namesParts(), financials.BreakdownTool, step{task: likeTask, calls: r.likeCalls})
-	add(figures && (f.portionOf != "" || f.change || f.average || f.sum || f.difference || len(f.formulas) > 0), calc.CalculateName, step{task: calculateTask, detail: f.describeWork(), calls: r.calculateCalls})
+	add(figures && (f.change || f.wantsWork()), calc.CalculateName, step{task: calculateTask, detail: f.describeWork(), calls: r.calculateCalls})
 	add(m.holdings, portfolio.ToolName, step{task: holdingTask, detail: who, calls: always(newCall(portfolio.ToolName, portfolio.Request{Companies: r.keys()}))})
 	add(len(m.topics) > 0 && len(r.subjects) > 0, livefinance.ToolName, step{task: marketTask, detail: who + ", " + m.describe(), calls: always(r.marketCall(m.topics))})
 	add(m.valuation, livefinance.ValuationToolName, step{task: valuationTask, detail: who, calls: r.valuationCalls})

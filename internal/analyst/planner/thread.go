@@ -170,10 +170,10 @@ func relativeTo(old, p query.Period) query.Period {
 		return old.YearsBefore(p.Back)
 	case p.Latest() && p.Back > 0 && p.Span == old.Span:
 		return old.Earlier(p.Back)
-	case p.Latest() && p.Part != 0:
+	case p.Latest() && p.Part != 0 && p.CanBeIn(old):
 		p.Year = old.Year
 	case p.Span == query.Year && p.Basis == query.Unsaid && p.Year != 0 && p.Year != old.Year && p.ToYear == 0 && old.Year != 0:
-		p.Span, p.Part = old.Span, old.Part
+		p.Span, p.Part, p.Yearly = old.Span, old.Part, p.Since && old.Part != 0
 	}
 	if p.Basis == query.Unsaid && p.Year != 0 {
 		p.Basis = old.Basis
