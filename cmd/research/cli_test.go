@@ -15,6 +15,7 @@ import (
 type shell struct {
 	*testing.T
 	home     string
+	dir      string // the working folder, if not the test's own
 	settings map[string]string
 }
 
@@ -25,6 +26,7 @@ func newShell(t *testing.T, settings map[string]string) *shell {
 func (s *shell) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(s.Context(), "research", args...)
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "RESEARCH_HOME=" + s.home, "RESEARCH_OFFLINE=1"}
+	command.Dir = s.dir
 	for name, value := range s.settings {
 		command.Env = append(command.Env, name+"="+value)
 	}

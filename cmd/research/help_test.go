@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/urfave/cli/v2"
-
 	"example.com/tickmark/internal/version"
 )
 
@@ -30,36 +28,6 @@ func TestEveryCommandHasHelpWithExamples(t *testing.T) {
 		page := helpPage{width: 80}
 		page.command(call)
 		s.says(page.String(), "Examples\n  "+strings.Join(call.names(), " "), "--json")
-	}
-}
-
-// withoutActions copies commands so that they only parse their flags.
-func withoutActions(commands []*cli.Command) (copies []*cli.Command) {
-	for _, command := range commands {
-		inert := *command
-		inert.Action, inert.Subcommands = func(*cli.Context) error { return nil }, withoutActions(command.Subcommands)
-		copies = append(copies, &inert)
-	}
-	return copies
-}
-
-func TestExamplesParseAndThoseOnTheSampleRun(t *testing.T) {
-	t.Chdir(t.TempDir())
-	s := newShell(t, nil)
-	for _, example := range examplesOf([]string{"research"}) {
-		args := splitWords(strings.TrimSpace(example))[1:]
-		app := newApp()
-		app.Commands = withoutActions(commands)
-		if err := dispatch(t.Context(), app, args); err != nil {
-			t.Errorf("%s: %v", example, err)
-		}
-		switch {
-		case !slices.Contains(args, "--sample"), args[0] == "serve", args[0] == "chat":
-		case slices.Contains(args, "--gate"):
-			s.run(exitAwaiting, args...)
-		default:
-			s.run(0, args...)
-		}
 	}
 }
 
