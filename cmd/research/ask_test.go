@@ -169,8 +169,15 @@ func TestAnUnchangedEditApprovesNothing(t *testing.T) {
 }
 
 func TestArgumentsAreShownAsWritten(t *testing.T) {
-	if got, want := briefArguments(`{"companies":["AT\u0026T","a\\u0026"]}`), `AT&T, a\\u0026`; got != want {
-		t.Errorf("got %s, want %s", got, want)
+	for arguments, want := range map[string]string{
+		`{"companies":["AT\u0026T","a\\u0026"]}`:                                                  `AT&T, a\u0026`,
+		`{"companies":["A","B"],"gain":true,"limit":4,"periods":[],"as_of":null}`:                 "A, B · gain · 4",
+		`{"calculations":[{"expression":"E1.1 / E1.2","label":"ratio"},{"expression":"r1 * 2"}]}`: "E1.1 / E1.2 · ratio, r1 * 2",
+		`{"query":"the [\"quoted\",\"words\"]"}`:                                                  `the ["quoted","words"]`,
+	} {
+		if got := briefArguments(arguments); got != want {
+			t.Errorf("%s: got %s, want %s", arguments, got, want)
+		}
 	}
 }
 

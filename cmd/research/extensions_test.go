@@ -99,7 +99,7 @@ func TestSpansGoToTheCollectorInTheSettings(t *testing.T) {
 	for body := range received {
 		spans += body
 	}
-	if s.says(spans, "/v1/traces", "invoke_agent research", "execute_tool get_figures"); strings.Contains(spans, "Microsoft") {
+	if s.says(spans, "/v1/traces", "invoke_agent research", "chat builtin", "execute_tool get_figures"); strings.Contains(spans, "Microsoft") {
 		t.Error("the spans hold the question")
 	}
 	s.run(0, "ask", "--sample", "Hello") // a collector that is down fails nothing

@@ -46,6 +46,24 @@ func (f field) text() string {
 	return compact.String()
 }
 
+// brief returns a value without the JSON around it, at any depth. A switch that is on stands for itself by its name.
+func (f field) brief() string {
+	var items []json.RawMessage
+	switch {
+	case string(f.value) == "true":
+		return f.name
+	case f.value[0] == '{':
+		return briefArguments(string(f.value))
+	case json.Unmarshal(f.value, &items) != nil:
+		return f.text()
+	}
+	var texts []string
+	for _, item := range items {
+		texts = append(texts, field{f.name, item}.brief())
+	}
+	return strings.Join(texts, ", ")
+}
+
 // whole is text, except that a long list or object takes several lines.
 func (f field) whole() string {
 	var indented bytes.Buffer

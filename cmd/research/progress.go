@@ -114,18 +114,19 @@ func (p *progress) resultLines(result *runtime.Result, width int) []string {
 
 func (p *progress) callLine(tool, arguments string, width int) string {
 	tool = fit(tool, width-4)
-	return tool + " " + p.paint.Dim(fit(briefArguments(arguments), width-3-terminal.Width(tool)))
+	if brief := briefArguments(arguments); brief != "" {
+		return tool + " " + p.paint.Dim(fit(brief, width-3-terminal.Width(tool)))
+	}
+	return tool
 }
 
 // briefArguments returns a call's values without the JSON around them.
 func briefArguments(arguments string) string {
 	var values []string
 	for _, field := range fieldsOf(arguments) {
-		if string(field.value) == "true" {
-			values = append(values, field.name)
-			continue
+		if brief := field.brief(); brief != "" {
+			values = append(values, brief)
 		}
-		values = append(values, strings.NewReplacer(`","`, ", ", `["`, "", `"]`, "").Replace(field.text()))
 	}
 	return strings.Join(values, " · ")
 }

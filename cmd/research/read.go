@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/tickmark/internal/english"
 	"example.com/tickmark/internal/terminal"
 	"example.com/tickmark/internal/workspace"
 	"example.com/tickmark/tools/hybridsearch"
@@ -48,7 +49,7 @@ func readFiling(c *cli.Context, _ *workspace.Workspace, index *hybridsearch.Inde
 		for _, landmark := range filing.Outline() {
 			rows = append(rows, []string{strconv.Itoa(landmark.First), strconv.Itoa(landmark.Last), landmark.Item, terminal.Fit(landmark.Title, 80)})
 		}
-		fmt.Fprintf(out, "%s, %d pages\n", title, filing.PageCount())
+		fmt.Fprintf(out, "%s, %s\n", title, english.Count(filing.PageCount(), "page"))
 		return terminal.Table(out, []string{"FROM", "TO", "ITEM", "TITLE"}, rows, 0, 1)
 	}
 	pieces, err := filing.Read(c.String("pages"), c.String("item"))

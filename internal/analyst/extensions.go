@@ -1,6 +1,7 @@
 package analyst
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -65,7 +66,7 @@ func tracingOf(ctx context.Context, w *workspace.Workspace, modelSpec string) (r
 	if conventional, ok := map[string]string{"gemini": "gcp.gemini", "azure": "azure.ai.openai"}[vendor]; ok {
 		vendor = conventional
 	}
-	options := []trace.Option{trace.Agent("research"), trace.Model(vendor, name)}
+	options := []trace.Option{trace.Agent("research"), trace.Model(vendor, cmp.Or(name, modelSpec))}
 	if strings.EqualFold(w.Setting("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"), "true") {
 		options = append(options, trace.Content())
 	}

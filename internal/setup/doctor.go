@@ -125,7 +125,11 @@ func (d doctor) model(ctx context.Context) []Finding {
 		return failed(check, err, "try again, or choose another model with `research init`")
 	}
 	if len(reply.ToolCalls) == 0 {
-		return found(check, Warning, chat.Spec()+" answers, but did not call a tool when told to", "choose a model that can call tools; llama.cpp needs --jinja")
+		fix := "choose a model that can call tools"
+		if strings.HasPrefix(chat.Spec(), "compat:") {
+			fix += "; llama.cpp needs --jinja"
+		}
+		return found(check, Warning, chat.Spec()+" answers, but did not call a tool when told to", fix)
 	}
 	detail := chat.Spec() + " answers and calls tools"
 	if !chat.Priced() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cloudwego/eino/components/embedding"
 
+	"example.com/tickmark/internal/english"
 	"example.com/tickmark/tools/hybridsearch/passage"
 	"example.com/tickmark/tools/hybridsearch/store"
 	"example.com/tickmark/tools/hybridsearch/terms"
@@ -33,7 +34,7 @@ type Status struct {
 }
 
 func (s Status) String() string {
-	text := fmt.Sprintf("%d documents, %d pages; ", s.Documents, s.Pages)
+	text := english.Count(s.Documents, "document") + ", " + english.Count(s.Pages, "page") + "; "
 	if s.Model == "" {
 		return text + "search is lexical only, as " + errNoEmbedder.Error()
 	}
