@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"example.com/tickmark/internal/analyst"
 	"example.com/tickmark/internal/postgresdb/postgrestest"
 	"example.com/tickmark/internal/server"
 	"example.com/tickmark/internal/server/queue"
@@ -55,6 +56,32 @@ func TestOnADatabase(t *testing.T) {
 		s.host().want(http.StatusAccepted, "POST /api/threads/a/resume", "")
 		equal(t, "status", s.host().outcome("a").Status, runtime.AwaitingApproval)
 	})
+	for name, anew := range map[string]bool{"a run is stopped at the end of a long thread": false, "or of one that was made anew meanwhile": true} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := newQueuingSite(t, database.NewDatabase())
+			agent, err := analyst.ForQuestion(t.Context(), s.config.Workspace, "a", analyst.Options{})
+			must(t, err)
+			ask := func() runtime.Thread {
+				_, err := runtime.Wait(agent.Run(t.Context(), "a", "Apple revenue in FY2024?"))
+				must(t, err)
+				row, err := agent.Store().Thread(t.Context(), "a")
+				must(t, err)
+				return row
+			}
+			for asked := 0; ask().ResumeFrom < 100; asked++ {
+				if asked == 100 {
+					t.Fatal("the thread is never summarized")
+				}
+			}
+			s.host().want(http.StatusAccepted, "POST /api/threads", questionBody("a", "Hello"))
+			if anew {
+				must(t, agent.Store().Delete(t.Context(), "a"))
+				ask()
+			}
+			s.host().want(http.StatusNoContent, "POST /api/threads/a/stop", "")
+			equal(t, "the notice", s.host().get("/api/threads/a?last=1").Get("turns.0.notices.0").String(), "this question was not asked: Hello")
+		})
+	}
 	t.Run("a worker's draft reaches every watcher", func(t *testing.T) {
 		s, startWorker := newQueuingSite(t, database.NewDatabase(), withModel(providertest.InOrder(stalled)))
 		startWorker()

@@ -161,10 +161,12 @@ func (q *Queue) Submit(ctx context.Context, job runs.Job) error {
 	}
 	id := runtime.NewID() + runtime.NewID()
 	return patiently(ctx, func() error {
-		if row, _ := agent.Store().Thread(ctx, job.Thread); row.Status == runtime.Running && job.Approval == "" {
+		row, _ := agent.Store().Thread(ctx, job.Thread) // a new thread has none
+		if row.Status == runtime.Running && job.Approval == "" {
 			return busy(job.Thread)
 		}
-		return q.transact(ctx, func(ctx context.Context, tx pgx.Tx) error { return q.insert(ctx, tx, id, w.Owner(), job) })
+		marked := queued{job, row.ResumeFrom, row.Created}
+		return q.transact(ctx, func(ctx context.Context, tx pgx.Tx) error { return q.insert(ctx, tx, id, w.Owner(), marked) })
 	})
 }
 
@@ -186,7 +188,7 @@ func (q *Queue) transact(ctx context.Context, change func(context.Context, pgx.T
 }
 
 // insert may be repeated. If the run has ended since, the thread's log tells the next worker so.
-func (q *Queue) insert(ctx context.Context, tx pgx.Tx, id, owner string, job runs.Job) error {
+func (q *Queue) insert(ctx context.Context, tx pgx.Tx, id, owner string, job queued) error {
 	encoded, err := json.Marshal(job)
 	if err != nil {
 		return err

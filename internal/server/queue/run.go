@@ -18,11 +18,31 @@ import (
 // A run is a row of tickmark_runs.
 type run struct {
 	id       string
-	job      runs.Job
+	job      queued
 	delivery int64
 	rescues  int
 	// stop is why someone wants the run ended, or "".
 	stop string
+}
+
+// A queued job has a bookmark in its thread, so that a worker need not read the log from its start.
+type queued struct {
+	runs.Job
+	// From is a position before anything that the run logs, in the thread that was Created then.
+	From    int64     `json:"from,omitzero"`
+	Created time.Time `json:"created,omitzero"`
+}
+
+// logSince returns the end of a thread's log, with all that the job can have written.
+func (j queued) logSince(ctx context.Context, store runtime.Checkpointer) ([]runtime.Event, error) {
+	row, err := store.Thread(ctx, j.Thread)
+	if err != nil {
+		return nil, err
+	}
+	if !row.Created.Equal(j.Created) { // deleted and made anew
+		j.From = 0
+	}
+	return store.Events(ctx, j.Thread, max(j.From, 1))
 }
 
 const runColumns = `id, job, delivery, rescues, stop`
@@ -47,7 +67,7 @@ const (
 	over
 )
 
-// stageIn reads a run's stage from its thread's log.
+// stageIn reads a run's stage from the end of its thread's log.
 func (r run) stageIn(events []runtime.Event) (reached stage) {
 	ours := false
 	for _, e := range events {
@@ -93,11 +113,15 @@ func (q *Queue) hold(ctx context.Context, r run) (*hold, error) {
 	if err != nil {
 		return nil, err
 	}
-	events, err := store.Events(ctx, r.job.Thread, 1)
+	events, err := r.job.logSince(ctx, store)
 	if err != nil && !errors.Is(err, runtime.ErrNotFound) {
 		return nil, errors.Join(err, writer.Close())
 	}
-	return &hold{Checkpointer: store, thread: r.job.Thread, writer: writer, stage: r.stageIn(events), length: int64(len(events))}, nil
+	h := &hold{Checkpointer: store, thread: r.job.Thread, writer: writer, stage: r.stageIn(events)}
+	if len(events) > 0 {
+		h.length = events[len(events)-1].Seq
+	}
+	return h, nil
 }
 
 // forget removes a run that has ended.
