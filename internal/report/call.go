@@ -16,7 +16,7 @@ type Call struct {
 }
 
 // Calls returns the calls that succeeded, in the order in which they were made.
-func (r *Report) Calls() []Call { return r.calls }
+func (r *Report) Calls() []Call { return r.calls() }
 
 // callsOf reads the calls of a log whose evidence has been gathered.
 func (r *Report) callsOf(events []runtime.Event) (calls []Call) {

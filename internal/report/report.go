@@ -30,7 +30,7 @@ type Report struct {
 	gathered []runtime.Evidence
 	position map[string]int
 	tools    map[int]string
-	calls    []Call
+	calls    func() []Call
 	pages    Pages
 }
 
@@ -46,8 +46,9 @@ type Section struct {
 	// Todos ends with an item without Content if evidence was gathered outside the plan.
 	Todos []Todo `json:"todos"`
 
-	plan  todo.Plan
-	calls []int
+	// states are the events that may hold its plan.
+	states []*runtime.Event
+	calls  []int
 	// known is how much of the thread's evidence had been gathered by the end.
 	known   int
 	figures func() []check.Figure
@@ -102,8 +103,8 @@ func New(thread runtime.Thread, events []runtime.Event, pages Pages, secrets ...
 	r := &Report{Thread: thread.ID, position: map[string]int{}, tools: map[int]string{}, pages: remembered(pages)}
 	clean := cleaner(secrets)
 	section, model := &Section{}, ""
-	for _, event := range events {
-		switch plan, planned := todo.FromEvent(event); {
+	for i := range events {
+		switch event := &events[i]; {
 		case event.Type == runtime.EventRunStarted:
 			model = cmp.Or(event.Labels[analyst.LabelModel], model)
 		case event.Type == runtime.EventQuestion:
@@ -115,14 +116,14 @@ func New(thread runtime.Thread, events []runtime.Event, pages Pages, secrets ...
 		case event.Type == runtime.EventRunFinished && (section.Answer == "" || event.Outcome.Answer != ""):
 			section.Status, section.Reason, section.Answer = event.Outcome.Status, clean(event.Outcome.Reason), clean(event.Outcome.Answer)
 			section.Model = clean(model)
-		case planned && plan.Call > 0:
-			section.plan = plan
+		case event.Type == runtime.EventState:
+			section.states = append(section.states, event)
 		}
 	}
 	if section.Answer == "" && section.Status != thread.Status {
 		section.Status, section.Reason = thread.Status, ""
 	}
-	r.calls = r.callsOf(events)
+	r.calls = sync.OnceValue(func() []Call { return r.callsOf(events) })
 	ids := map[int][]string{}
 	for _, e := range r.gathered {
 		call := runtime.CallOf(e.ID)
@@ -142,7 +143,13 @@ func cleaner(secrets []string) func(string) string {
 		pairs = append(pairs, secret, "(key removed)")
 	}
 	blot := strings.NewReplacer(pairs...)
-	return func(text string) string { return Visible(blot.Replace(text)) }
+	return func(text string) string {
+		// The replacer copies even a text with nothing to replace.
+		if strings.Contains(text, "\r\n") || slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(text, secret) }) {
+			text = blot.Replace(text)
+		}
+		return Visible(text)
+	}
 }
 
 // Visible replaces the characters that move a cursor or reorder text.
@@ -169,6 +176,16 @@ func (r *Report) gather(result *runtime.Result, clean func(string) string) {
 	}
 }
 
+// plan returns the section's last plan, and decodes none of the earlier ones.
+func (s *Section) plan() todo.Plan {
+	for _, event := range slices.Backward(s.states) {
+		if plan, ok := todo.FromEvent(*event); ok && plan.Call > 0 {
+			return plan
+		}
+	}
+	return todo.Plan{}
+}
+
 // todosOf is given the ids of each call's evidence.
 func (s *Section) todosOf(ids map[int][]string, clean func(string) string) []Todo {
 	slices.Sort(s.calls)
@@ -185,11 +202,12 @@ func (s *Section) todosOf(ids map[int][]string, clean func(string) string) []Tod
 			todos = append(todos, item)
 		}
 	}
-	for _, item := range s.plan.Items {
-		add(item.Content, item.Status, func(call int) bool { return s.plan.Credits(item, call) })
+	plan := s.plan()
+	for _, item := range plan.Items {
+		add(item.Content, item.Status, func(call int) bool { return plan.Credits(item, call) })
 	}
-	for _, item := range s.plan.Dropped {
-		add(item.Content, Dropped, func(call int) bool { return s.plan.Credits(item, call) })
+	for _, item := range plan.Dropped {
+		add(item.Content, Dropped, func(call int) bool { return plan.Credits(item, call) })
 	}
 	add("", "", func(call int) bool { return !credited[call] })
 	return todos
