@@ -191,8 +191,18 @@ func (r *reading) joinOpenEnd(i int) int {
 	case r.wordIn(i-1, "since") && p.Latest() && p.Back > 0 && p.Count == 0 && strings.HasSuffix(r.terms[i].Word, "ago"):
 		r.join(i-1, i, PeriodTerm).Period = Period{Span: p.Span, Count: p.Back + 1}
 		return i - 1
+	case p.ToYear != 0 && r.wordIn(i-1, "since", "after") && len(p.Expand()) > 2:
+		// The run has an end after all: "after 2021 through 2024".
+		if r.wordIn(i-1, "after") {
+			second := p.Expand()[1]
+			p.Year, p.Part = second.Year, second.Part
+		}
+		r.join(i-1, i, PeriodTerm).Period = p
+		return i - 1
 	case !dated || p.Since || len(p.Expand()) > 1:
 		return i
+	case r.wordIn(i-1, "-") && r.wordIn(i-2, "post"):
+		p, first = p.Earlier(-1), i-2
 	case r.wordIn(i+1, "onward", "onwards") || r.wordIn(first-1, "from") && r.wordIn(i+1, "on", "forward") && r.at(i+2).Kind == Mark:
 		first, last = i, i+1
 	case r.wordIn(i+1, "and", "or") && r.wordIn(i+2, "later", "after", "since") && r.at(i+3).Kind == Mark,

@@ -32,6 +32,7 @@ var (
 	ratioWord    = words(`ratios?`)
 	latest       = words(`latest`)
 	since        = words(`since`)
+	after        = words(`after`)
 	before       = words(`before|prior to`)
 	until        = words(`(?:up )?until|up to`)
 )
@@ -93,7 +94,7 @@ func (f *figureRequest) readPeriods(w *wording, q question, withMarket bool) {
 	f.periods = []query.Period{period}
 }
 
-// openEnded returns the period at a position or, after "before", "until" or "since", the run that it bounds.
+// openEnded returns the period at a position or, after a word such as "before" or "since", the run that it bounds.
 // The parser leaves these alone: a run with no start is as long as a trend, and a day is no period.
 func openEnded(w *wording, i int) query.Period {
 	p := w.terms[i].Period
@@ -107,6 +108,10 @@ func openEnded(w *wording, i int) query.Period {
 	switch dated := p.End != 0 && p.Span == query.AnySpan; {
 	case dated && follows(since):
 		p.Span, p.Since = query.Quarter, true
+	case dated && follows(after):
+		p.Span = query.Quarter
+		p = p.Earlier(-1)
+		p.Since = true
 	case dated || len(w.open(query.PeriodTerm)) > 1:
 	case follows(before):
 		p = p.Earlier(1)

@@ -85,6 +85,8 @@ func TestReadings(t *testing.T) {
 		"Acme's Q1 revenue since 2022":   "Acme; revenue, every Q1 since 2022.",
 		"Acme's revenue after 2023":      "Acme; revenue, since 2024.",
 		"Acme's revenue since June 2023": "Acme; revenue, since quarter ended June 2023.",
+		"Acme's revenue after June 2023": "Acme; revenue, since quarter ended September 2023.",
+		"Acme's post-2023 revenue":       "Acme; revenue, since 2024.",
 		"Acme's revenue before 2020":     "Acme; revenue, 2015 to 2019.",
 		"Acme's revenue up to FY2020":    "Acme; revenue, FY2016 to FY2020.",
 		"Acme's revenue CAGR since 2021": "Acme; revenue, since 2021. Then the compound annual growth.",
@@ -153,7 +155,7 @@ func TestNoFigureStandsInForANarrowerOne(t *testing.T) {
 		"What is the average selling price at Acme?", "What purchase price did Acme pay?",
 		"Acme's revenue if it doubled", "Acme's research revenue", "Acme's display revenue", "Acme's revenue from January to May 2024", "Acme's revenue sources",
 		"How much cash did Acme use in 2024?", "How much inventory did Acme produce?", "How much cash did Acme generate from financing?", "Acme's revenue at the start of 2024",
-		"Acme's revenue after 2023 price rises", "Acme's holiday sales", "Acme's holiday quarter revenue in FY2024", "Acme's revenue in the holiday quarter of fiscal 2024",
+		"Acme's revenue after 2023 price rises", "Acme's holiday sales", "Acme's pre-2020 revenue", "Acme's holiday quarter revenue in FY2024", "Acme's revenue in the holiday quarter of fiscal 2024",
 		"How many times did Acme's revenue fall since 2020?", "How many times was Acme's net income negative from 2020 to 2024?",
 		"How much did Acme sell its plant for?", "How much does Acme owe its suppliers?",
 	} {
