@@ -15,3 +15,13 @@ func AppendNew[T comparable](list []T, values ...T) []T {
 
 // Union returns a followed by what it lacks of b, and never writes to a's array.
 func Union[T comparable](a, b []T) []T { return AppendNew(slices.Clip(a), b...) }
+
+// Filter returns the elements for which keep is true, in a new slice. It is nil if there are none.
+func Filter[List ~[]T, T any](list List, keep func(T) bool) (kept List) {
+	for _, element := range list {
+		if keep(element) {
+			kept = append(kept, element)
+		}
+	}
+	return kept
+}
