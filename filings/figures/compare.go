@@ -3,10 +3,10 @@ package figures
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/fiscal"
+	"example.com/tickmark/internal/mismatch"
 )
 
 // noteMismatches names the differences in dates and currency between companies set side by side.
@@ -40,7 +40,7 @@ func noteMismatches(rows []Row) {
 				}
 			}
 			for _, f := range figures {
-				f.note(heading + ": " + strings.Join(sides, "; ") + ".")
+				f.note(mismatch.Note(heading, sides))
 			}
 		}
 		compare(EndsDiffer, func(f *Figure) bool { return !fiscal.Near(f.End, first.End) },
@@ -49,7 +49,7 @@ func noteMismatches(rows []Row) {
 			return f.Start != 0 && first.Start != 0 && max(days(f)-days(first), days(first)-days(f)) > 4
 		},
 			func(f *Figure) string { return fmt.Sprint(days(f), " days") })
-		compare("The currencies differ and are not converted", func(f *Figure) bool { return amount.Currency(f.Unit) != amount.Currency(first.Unit) },
+		compare(mismatch.Currencies, func(f *Figure) bool { return amount.Currency(f.Unit) != amount.Currency(first.Unit) },
 			func(f *Figure) string { return amount.Currency(f.Unit) })
 	}
 }

@@ -1,9 +1,11 @@
 package figures
 
+import "example.com/tickmark/internal/mismatch"
+
 // How the notes on periods that do not line up begin. Each goes on to name every company's.
 const (
-	EndsDiffer    = "The periods end on different dates"
-	LengthsDiffer = "The periods differ in length"
+	EndsDiffer    = mismatch.Ends
+	LengthsDiffer = mismatch.Lengths
 )
 
 // Words by which other packages tell a note, or the reason for a gap, once it is only text in evidence.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/tickmark/internal/mismatch"
 	"example.com/tickmark/runtime"
 )
 
@@ -155,6 +156,28 @@ func TestResultsKeepTheirWorking(t *testing.T) {
 	}
 	if want := "sales in dollars: $990 million [E9.2] = €900 million * $1.10 per EUR"; !strings.Contains(text, want) {
 		t.Errorf("the model reads:\n%s", text)
+	}
+}
+
+func TestANoteThatComparesCompaniesNeedsThemAllAmongTheInputs(t *testing.T) {
+	notes := []string{
+		mismatch.Note(mismatch.Ends, []string{"Acme Inc. 2024-09-28", "Acme Inc. Holdings 2024-12-31"}),
+		mismatch.Note(mismatch.Lengths, []string{"Acme Inc. 371 days", "Acme Inc. Holdings 366 days"}),
+		mismatch.Note(mismatch.Currencies, []string{"Acme Inc. USD", "Acme Inc. Holdings EUR"}),
+		"Restated: as in the 10-K.",
+	}
+	own, other := fact("E1.1", "120", "shares", "", ""), fact("E1.2", "100", "shares", "", "")
+	own.Subject, own.Notes, other.Subject, other.Notes = "Acme Inc.", notes, "Acme Inc. Holdings", notes
+	cited, _, err := call(t, CalculateName, CalculateInput{Calculations: []Calculation{
+		{Expression: "E1.1 / E1.1"}, {Expression: "E1.2 / E1.2"}, {Expression: "E1.1 - E1.2"}, {Expression: "r3 / E1.1"},
+	}}, own, other)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range [][]string{notes[3:], notes[3:], notes, notes} {
+		if !slices.Equal(cited[i].Notes, want) {
+			t.Errorf("%s has the notes %q", cited[i].Formula, cited[i].Notes)
+		}
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tickmark/internal/lists"
+	"example.com/tickmark/internal/mismatch"
 	"example.com/tickmark/runtime"
 )
 
@@ -44,6 +46,12 @@ func derived(inputs []*runtime.Evidence) runtime.Evidence {
 	if result.Subject = strings.Join(subjects, " and "); len(subjects) > 1 {
 		result.Aliases = including(result.Aliases, subjects...)
 	}
+	// A tool's note on what it set side by side says nothing of a result that leaves one of them out.
+	result.Notes = slices.DeleteFunc(result.Notes, func(note string) bool {
+		return slices.ContainsFunc(mismatch.Companies(note), func(name string) bool {
+			return name != result.Subject && !slices.Contains(result.Aliases, name)
+		})
+	})
 	slices.SortStableFunc(dated, func(a, b *runtime.Evidence) int { return cmp.Compare(a.End, b.End) })
 	var periods []string
 	for _, input := range dated {
@@ -63,12 +71,7 @@ func derived(inputs []*runtime.Evidence) runtime.Evidence {
 	return result
 }
 
-// including appends the values that are neither empty nor in the list.
+// including is lists.AppendNew for the values that are not empty.
 func including(list []string, values ...string) []string {
-	for _, value := range values {
-		if value != "" && !slices.Contains(list, value) {
-			list = append(list, value)
-		}
-	}
-	return list
+	return lists.AppendNew(list, lists.Filter(values, func(value string) bool { return value != "" })...)
 }
