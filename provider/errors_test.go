@@ -2,8 +2,10 @@ package provider_test
 
 import (
 	"errors"
+	"log"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,4 +66,18 @@ func TestAServerThatIsDownIsNamed(t *testing.T) {
 func TestVertexWithoutCredentialsSaysHowToGetThem(t *testing.T) {
 	_, err := open(t, mock.New(t, "vertex", nil), "GOOGLE_APPLICATION_CREDENTIALS="+t.TempDir()+"/none.json").Generate(t.Context(), question())
 	wantError(t, err, runtime.ClassBadKey, "gcloud auth application-default login")
+}
+
+func TestGooglesClientLogsNothingOfKeysInTheEnvironment(t *testing.T) {
+	t.Setenv("GEMINI_API_KEY", "one")
+	t.Setenv("GOOGLE_API_KEY", "another")
+	var logged strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	for _, kind := range []string{"vertex", "gemini"} {
+		open(t, mock.New(t, kind, nil))
+	}
+	if logged.Len() > 0 || log.Writer() != &logged {
+		t.Errorf("logged %q, and the log now goes to %T", logged.String(), log.Writer())
+	}
 }

@@ -40,7 +40,7 @@ func open(ctx context.Context, vendor provider.Vendor, config provider.Config, s
 func connect(ctx context.Context, config provider.Config, client *http.Client, settings genai.ClientConfig, version string) (*genai.Client, error) {
 	settings.APIKey, settings.HTTPClient = config.Key, client
 	settings.HTTPOptions = genai.HTTPOptions{BaseURL: strings.TrimSuffix(config.BaseURL, "/"+version), APIVersion: version}
-	sdk, err := genai.NewClient(ctx, &settings)
+	sdk, err := newQuietClient(ctx, &settings)
 	if err != nil {
 		return nil, errors.New("the settings for Google's client are incomplete") // its own message prints the key
 	}
