@@ -37,7 +37,21 @@ func TestVersionIsTheChangelogsNewest(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := newShell(t, nil)
-	s.says(string(changelog), "# Changelog\n\n## "+version.Number+"\n")
+	if newest := newestRelease(string(changelog)); newest != version.Number {
+		t.Errorf("the changelog's newest release is %q, and the version %q", newest, version.Number)
+	}
+	if newest := newestRelease("# Changelog\n\n## Unreleased\n\n### Fixed\n\n## 0.2.0\n\n## 0.1.0\n"); newest != "0.2.0" {
+		t.Errorf("below Unreleased, the newest release is %q", newest)
+	}
 	out, _ := s.run(0, "--version")
 	s.says(out, "research "+version.Number+" (go")
+}
+
+func newestRelease(changelog string) string {
+	for line := range strings.SplitSeq(changelog, "\n") {
+		if heading, ok := strings.CutPrefix(line, "## "); ok && heading != "Unreleased" {
+			return heading
+		}
+	}
+	return ""
 }

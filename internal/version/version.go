@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Number is kept in the source, so that it is right however the source arrived. CHANGELOG.md starts with it.
+// Number is kept in the source, so that it is right however the source arrived. It is CHANGELOG.md's newest release.
 const Number = "0.1.0"
 
 // Full adds the toolchain, the platform and, where Go recorded one, the commit.
