@@ -8,6 +8,8 @@ import (
 
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 // joinRespelt makes one member of two that reports name differently, as one
@@ -61,7 +63,34 @@ func memberName(member string) string {
 		}
 		name.WriteRune(r)
 	}
-	return strings.ReplaceAll(strings.TrimSuffix(name.String(), " Segment"), " And ", " and ")
+	words := strings.Split(strings.TrimSuffix(name.String(), " Segment"), " ")
+	for i, word := range words[:len(words)-1] {
+		words[i] = partedFromAnd(word)
+	}
+	return strings.ReplaceAll(strings.Join(words, " "), " And ", " and ")
+}
+
+var (
+	endsInAnd    = lazy.Regexp(`(?i)^(?:.?and|str?and|demand|command|expand|secondhand|thousand|zealand|.*(?:band|brand|grand|land))$`)
+	onlyLikeLand = lazy.Regexp(`(?i)(?:[^e]al|oil|tail)and$`)
+)
+
+// partedFromAnd undoes the "and" that tags run into the word before: "Australiaand" and "Retailand", but not "Ireland".
+func partedFromAnd(word string) string {
+	if stem, ok := strings.CutSuffix(word, "and"); ok && (!endsInAnd().MatchString(word) || onlyLikeLand().MatchString(word)) {
+		return stem + " and"
+	}
+	return word
+}
+
+// runsTogether reports whether a tag's name is words without spaces, as a caption shows:
+// two of its words are in the name, or one is and the name is too long to be a word.
+func runsTogether(name, caption string) bool {
+	const shortestWord, longestWord = 4, 18
+	shared := lists.Filter(strings.Fields(metrics.Plain(caption)), func(word string) bool {
+		return len(word) >= shortestWord && strings.Contains(strings.ToLower(name), strings.TrimSuffix(word, "s"))
+	})
+	return !strings.Contains(name, " ") && (len(shared) > 1 || len(shared) == 1 && len(name) > longestWord)
 }
 
 // squeezed reduces a name to the letters that tell it from others.

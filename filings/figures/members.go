@@ -111,8 +111,9 @@ func (m *member) printedName() string {
 		if e.Concept == "" || printed == "" {
 			continue
 		}
-		country := strings.HasPrefix(m.tag, "country:") && partRank(metric("revenue"), e) >= 0 && metric("revenue").CaptionRank(metrics.Plain(e.Label)) < 0 && !strings.HasPrefix(printed, "total")
-		if printed == tagged || country || len(printed) >= telling && len(printed) <= len(tagged) && printed[:telling] == tagged[:telling] {
+		namesPart := partRank(metric("revenue"), e) >= 0 && metric("revenue").CaptionRank(metrics.Plain(e.Label)) < 0 && !strings.HasPrefix(printed, "total")
+		unreadable := strings.HasPrefix(m.tag, "country:") || runsTogether(m.own, e.Label)
+		if printed == tagged || namesPart && unreadable || len(printed) >= telling && len(printed) <= len(tagged) && printed[:telling] == tagged[:telling] {
 			name = e.Label
 			break
 		}

@@ -242,6 +242,31 @@ func TestASegmentDoesNotAnswerForAProductOfItsName(t *testing.T) {
 	s.want(t, "International revenue", "FY2024", "13")
 }
 
+func TestATagOfWordsRunTogetherGivesWayToItsCaption(t *testing.T) {
+	for _, c := range []struct{ tag, caption, want string }{
+		{"Videogamehardwareaccessories", "Hardware and accessories", "Hardware and accessories"},
+		{"Newvideogamesoftware", "Software", "Software"},
+		{"Usedcarparts", "Parts, used", "Parts, used"},
+		{"AsiaPacificAustraliaandNewZealandandChinaRegion", "APAC", "Asia Pacific Australia and New Zealand and China Region"},
+		{"RetailandCommercialandHealthandHome", "Revenues", "Retail and Commercial and Health and Home"},
+		{"NewZealandThailandIrelandBroadbandOnDemandBrandSales", "Revenues", "New Zealand Thailand Ireland Broadband On Demand Brand Sales"},
+		{"Nonautomotive", "Automotive", "Nonautomotive"},
+		{"Internationalretailsales", "Net sales", "Internationalretailsales"},
+		{"VideoGameHardwareAccessories", "Hardware and accessories", "Video Game Hardware Accessories"},
+	} {
+		s := &shelf{}
+		product := []filings.Dimension{{Axis: "srt:ProductOrServiceAxis", Member: "acme:" + c.tag + "Member"}}
+		annual(s).tag("Revenues", 100).add(filings.Fact{Concept: "us-gaap:Revenues", Label: c.caption, Dimensions: product}, []float64{60})
+		rows, err := engineOver(s).Breakdown(t.Context(), Request{Companies: []string{"Acme"}, Periods: []string{"FY2024"}}, "product")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := rows[0].Cells[0].Label; got != c.want+" revenue" {
+			t.Errorf("%s, printed as %q, is called %q", c.tag, c.caption, got)
+		}
+	}
+}
+
 func TestANoteOnOneOfSeveralCompaniesNamesIt(t *testing.T) {
 	row := func(company string, notes ...string) Row {
 		return Row{Company: company, Cells: []Cell{{Figure: &Figure{Company: filings.Company{Name: company}, Notes: notes}}}}
