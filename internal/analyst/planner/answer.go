@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/internal/english"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/middleware/todo"
 	"example.com/tickmark/runtime"
 )
@@ -87,7 +88,7 @@ func (r *request) body(done work) string {
 	marketTables, marketSummary := r.writeMarket(d, done)
 	passages := r.writePassages(d, done)
 	if len(d.gaps) > 0 || !d.hasValue {
-		d.gaps = append(d.gaps, filter(done.found(fetchTask), isGap)...)
+		d.gaps = append(d.gaps, lists.Filter(done.found(fetchTask), isGap)...)
 	}
 	advice := ""
 	if r.market.advice {
@@ -114,7 +115,7 @@ func (r *request) body(done work) string {
 // remedy says how to get the filings of the companies that were asked about and are not held.
 func (r *request) remedy() string {
 	var symbols []string
-	for _, s := range filter(r.subjects, func(s subject) bool { return !s.held() && len(s.company.Tickers) > 0 }) {
+	for _, s := range lists.Filter(r.subjects, func(s subject) bool { return !s.held() && len(s.company.Tickers) > 0 }) {
 		symbols = append(symbols, s.company.Tickers[0])
 	}
 	if len(symbols) == 0 || !r.figures.wanted() && !r.search.wanted {
@@ -132,13 +133,13 @@ func (d *draft) missing() []string {
 			continue
 		}
 		var labels, periods []string
-		for _, e := range filter(d.gaps, same) {
-			labels, periods = appendNew(labels, prose(e.Label)), appendNew(periods, e.Period)
+		for _, e := range lists.Filter(d.gaps, same) {
+			labels, periods = lists.AppendNew(labels, prose(e.Label)), lists.AppendNew(periods, e.Period)
 		}
 		if len(periods) > 1 && !slices.ContainsFunc(periods, func(p string) bool { return !strings.HasPrefix(p, "latest ") }) {
 			periods = nil // with nothing held to count from, they have no names
 		}
-		what := strings.Join(filter([]string{gap.Subject, list(labels), list(periods)}, func(part string) bool { return part != "" }), ", ")
+		what := strings.Join(lists.Filter([]string{gap.Subject, list(labels), list(periods)}, func(part string) bool { return part != "" }), ", ")
 		lines = append(lines, escape(strings.TrimPrefix(what+": ", ": ")+strings.TrimRight(gap.Text, "."))+runtime.Mark(gap.ID)+".")
 	}
 	return lines
@@ -152,7 +153,7 @@ func (r *request) failures(done work) []string {
 		_, rejected := done.rejections[result.Call]
 		tried := r.figures.caption != "" && done.madeFor(result.Call, figuresTask, retryTask, lookbackTask, likeTask) && !rejected
 		if result.Failed && !tried && result.Tool != saveTool && result.Tool != todo.ToolName {
-			lines = appendNew(lines, sentence(fmt.Sprintf("`%s` gave nothing: %s", result.Tool, done.cause(result))))
+			lines = lists.AppendNew(lines, sentence(fmt.Sprintf("`%s` gave nothing: %s", result.Tool, done.cause(result))))
 		}
 	}
 	for _, tool := range r.lacking {

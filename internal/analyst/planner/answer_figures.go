@@ -9,6 +9,7 @@ import (
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -20,7 +21,7 @@ func (r *request) writeFigures(d *draft, done work) (tables string, summary []st
 	like := ""
 	if f.caption != "" {
 		like = r.writeUnfound(d, done, f.unfound(asked))
-		asked = filter(asked, func(one series) bool { return slices.ContainsFunc(one.cells, hasValue) })
+		asked = lists.Filter(asked, func(one series) bool { return slices.ContainsFunc(one.cells, hasValue) })
 		// The whole company's figure never answers alone for a part's.
 		if !slices.ContainsFunc(asked, func(one series) bool { return !f.optional(one.Metric) && !f.line(one.Metric).isWhole() }) {
 			return like, nil
@@ -28,7 +29,7 @@ func (r *request) writeFigures(d *draft, done work) (tables string, summary []st
 		f.noteWholes(d, asked)
 	}
 	if !slices.ContainsFunc(asked.all(), hasValue) {
-		d.gaps = append(d.gaps, filter(asked, func(one series) bool { return !f.optional(one.Metric) }).all()...)
+		d.gaps = append(d.gaps, lists.Filter(asked, func(one series) bool { return !f.optional(one.Metric) }).all()...)
 		f.noteBasis(d, asked)
 		return "", nil
 	}
@@ -75,7 +76,7 @@ func (f *figureRequest) latest(d *draft, s sheet) []string {
 	var lines []string
 	for _, company := range s.companies() {
 		own := s.of(company)
-		held := filter(own.inDateOrder(), func(n int) bool { _, found := own.widest(n); return found })
+		held := lists.Filter(own.inDateOrder(), func(n int) bool { _, found := own.widest(n); return found })
 		if len(held) == 0 {
 			continue
 		}
@@ -166,7 +167,7 @@ func (f *figureRequest) noteBasis(d *draft, s sheet) {
 	}
 	for _, e := range s.all() {
 		if code := amount.Currency(e.Unit); d.currency != "" && code != "" && code != d.currency {
-			d.notes = appendNew(d.notes, fmt.Sprintf("%s reports in %s, and I have not converted its figures.", escape(e.Subject), code))
+			d.notes = lists.AppendNew(d.notes, fmt.Sprintf("%s reports in %s, and I have not converted its figures.", escape(e.Subject), code))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -17,7 +18,7 @@ var holdingColumns = []struct{ measure, heading string }{
 // writeHoldings returns the tables of holdings and trades, and the sentences that sum them up.
 func (r *request) writeHoldings(d *draft, done work) (tables string, summary []string) {
 	looked, valued := done.found(holdingTask), done.found(gainTask)
-	d.gaps = append(d.gaps, filter(slices.Concat(valued, looked), func(e runtime.Evidence) bool {
+	d.gaps = append(d.gaps, lists.Filter(slices.Concat(valued, looked), func(e runtime.Evidence) bool {
 		return isGap(e) && (e.Measure != "trade" || r.market.trades)
 	})...)
 	if len(valued) == 0 {
@@ -28,7 +29,7 @@ func (r *request) writeHoldings(d *draft, done work) (tables string, summary []s
 		header = append(header, column.heading)
 	}
 	var rows [][]string
-	holdings := byHolding(filter(valued, hasValue))
+	holdings := byHolding(lists.Filter(valued, hasValue))
 	if rank := r.market.ranking; rank.measure != "" {
 		holdings, summary = rank.pick(d, holdings)
 	}

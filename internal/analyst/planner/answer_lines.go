@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/financials"
 )
 
 // withoutGuesses settles, for each company, which of the lines looked up are the ones meant.
 func (f *figureRequest) withoutGuesses(s sheet) sheet {
-	return filter(s, func(one series) bool {
+	return lists.Filter(s, func(one series) bool {
 		name := strings.TrimSuffix(one.Metric, " growth")
 		if !f.optional(one.Metric) {
 			name = one.Metric
@@ -25,7 +26,7 @@ func (f *figureRequest) withoutGuesses(s sheet) sheet {
 
 // unfound returns the lines asked for that have no value in any period.
 func (f *figureRequest) unfound(s sheet) sheet {
-	return filter(s, func(one series) bool { return !f.optional(one.Metric) && !slices.ContainsFunc(one.cells, hasValue) })
+	return lists.Filter(s, func(one series) bool { return !f.optional(one.Metric) && !slices.ContainsFunc(one.cells, hasValue) })
 }
 
 func (f *figureRequest) line(name string) line {
@@ -37,14 +38,14 @@ func (f *figureRequest) line(name string) line {
 
 func (f *figureRequest) lineNames() (names []string) {
 	for _, l := range f.lines {
-		names = appendNew(names, l.name)
+		names = lists.AppendNew(names, l.name)
 	}
 	return names
 }
 
 // settledNames returns the lines that the question turned out to mean.
 func (f *figureRequest) settledNames(s sheet) []string {
-	return filter(f.lineNames(), func(name string) bool {
+	return lists.Filter(f.lineNames(), func(name string) bool {
 		return slices.ContainsFunc(s, func(one series) bool { return one.Metric == name })
 	})
 }
@@ -56,7 +57,7 @@ func (r *request) likeCalls(done work) []call {
 	var wanted [][2]string
 	for _, one := range f.unfound(asked) {
 		if l := f.line(one.Metric); l.part != "" {
-			wanted = appendNew(wanted, [2]string{one.Company, l.metric})
+			wanted = lists.AppendNew(wanted, [2]string{one.Company, l.metric})
 		}
 	}
 	var calls []call
@@ -69,7 +70,7 @@ func (r *request) likeCalls(done work) []call {
 // namesakes returns the reported lines whose names hold every word of one that was not found.
 func (r *request) namesakes(done work, missing series) sheet {
 	l := r.figures.line(missing.Metric)
-	telling := filter(strings.Fields(spaced(l.part)), func(word string) bool { return word != "segment" && word != "division" })
+	telling := lists.Filter(strings.Fields(spaced(l.part)), func(word string) bool { return word != "segment" && word != "division" })
 	var reported sheet
 	for cell, e := range askedFor(done.found(likeTask)) {
 		reported = reported.with(cell, e, true)
@@ -77,7 +78,7 @@ func (r *request) namesakes(done work, missing series) sheet {
 	if r.figures.mayLookBack() {
 		reported = r.figures.latestWithParts(reported)
 	}
-	return filter(reported, func(one series) bool {
+	return lists.Filter(reported, func(one series) bool {
 		lacks := func(word string) bool {
 			return !strings.Contains(spaced(one.cells[0].Label), " "+strings.TrimSuffix(word, "s"))
 		}
@@ -109,7 +110,7 @@ func (r *request) writeUnfound(d *draft, done work, unfound sheet) string {
 func (f *figureRequest) noteWholes(d *draft, s sheet) {
 	for _, one := range s {
 		if f.line(one.Metric).isWhole() && f.portionOf == "" {
-			d.notes = appendNew(d.notes, escape(capital(one.cells[0].Label))+" is the whole company's.")
+			d.notes = lists.AppendNew(d.notes, escape(capital(one.cells[0].Label))+" is the whole company's.")
 		}
 	}
 }
@@ -117,7 +118,7 @@ func (f *figureRequest) noteWholes(d *draft, s sheet) {
 // portions returns each part's share of the whole, in each period.
 func (f *figureRequest) portions(s sheet) []finding {
 	var findings []finding
-	for _, one := range filter(s, func(one series) bool { return f.portionOf != "" && f.line(one.Metric).part != "" }) {
+	for _, one := range lists.Filter(s, func(one series) bool { return f.portionOf != "" && f.line(one.Metric).part != "" }) {
 		for n, part := range one.cells {
 			whole := s.cell(one.Company, f.portionOf, n)
 			if total, _ := valueOf(whole); alike([]runtime.Evidence{part, whole}) && total.IsPositive() {

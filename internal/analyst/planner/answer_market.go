@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings/metrics"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -16,9 +17,9 @@ func (r *request) writeMarket(d *draft, done work) (tables string, summary []str
 	if r.market.past != "" {
 		d.notes = append(d.notes, fmt.Sprintf("Market value, multiples and holdings are at the latest price. I can't give them for %s.", escape(r.market.past)))
 	}
-	all := filter(slices.Concat(valuation, market, outlook), func(e runtime.Evidence) bool { return e.Kind != runtime.KindPassage })
+	all := lists.Filter(slices.Concat(valuation, market, outlook), func(e runtime.Evidence) bool { return e.Kind != runtime.KindPassage })
 	for _, name := range subjectsIn(all) {
-		own := filter(all, func(e runtime.Evidence) bool { return e.Subject == name })
+		own := lists.Filter(all, func(e runtime.Evidence) bool { return e.Subject == name })
 		if clauses := r.market.clauses(d, own); len(clauses) > 0 {
 			summary = append(summary, fmt.Sprintf("%s: %s.", escape(name), strings.Join(clauses, "; ")))
 		}
@@ -28,7 +29,7 @@ func (r *request) writeMarket(d *draft, done work) (tables string, summary []str
 
 // writeVoices quotes the news, and what the company's latest report says of its outlook.
 func writeVoices(done work) string {
-	passages := filter(done.found(marketTask, outlookTask), func(e runtime.Evidence) bool { return e.Kind == runtime.KindPassage })
+	passages := lists.Filter(done.found(marketTask, outlookTask), func(e runtime.Evidence) bool { return e.Kind == runtime.KindPassage })
 	var headlines []string
 	var reports []runtime.Evidence
 	for _, e := range passages {
@@ -46,14 +47,14 @@ func hasContent(e runtime.Evidence) bool { return !isGap(e) && e.Kind != runtime
 func subjectsIn(evidence []runtime.Evidence) []string {
 	var names []string
 	for _, e := range evidence {
-		names = appendNew(names, e.Subject)
+		names = lists.AppendNew(names, e.Subject)
 	}
 	return names
 }
 
 // workings reports whether a piece only serves another of the same table: a bar of a return, or a part of a derived figure.
 func workings(e runtime.Evidence, evidence []runtime.Evidence) bool {
-	users := filter(evidence, func(other runtime.Evidence) bool { return slices.Contains(other.Inputs, e.ID) })
+	users := lists.Filter(evidence, func(other runtime.Evidence) bool { return slices.Contains(other.Inputs, e.ID) })
 	return len(users) > 0 && (strings.HasSuffix(e.Measure, "close") || !slices.ContainsFunc(users, func(user runtime.Evidence) bool { return !fromFilings(user) }))
 }
 
@@ -65,8 +66,8 @@ func fromFilings(e runtime.Evidence) bool {
 
 // measureTable has a row for each value. Subjects stand side by side.
 func (d *draft) measureTable(title string, evidence []runtime.Evidence) string {
-	d.gaps = append(d.gaps, filter(evidence, isGap)...)
-	values := filter(evidence, func(e runtime.Evidence) bool { return hasContent(e) && !workings(e, evidence) })
+	d.gaps = append(d.gaps, lists.Filter(evidence, isGap)...)
+	values := lists.Filter(evidence, func(e runtime.Evidence) bool { return hasContent(e) && !workings(e, evidence) })
 	subjects := subjectsIn(values)
 	var labels []string
 	cells := map[[2]string]runtime.Evidence{}
@@ -79,7 +80,7 @@ func (d *draft) measureTable(title string, evidence []runtime.Evidence) string {
 		for cells[[2]string{e.Subject, label}].ID != "" {
 			label += " " // a second trade, holder or dividend gets a row of its own
 		}
-		labels, cells[[2]string{e.Subject, label}] = appendNew(labels, label), e
+		labels, cells[[2]string{e.Subject, label}] = lists.AppendNew(labels, label), e
 	}
 	header := []string{title}
 	for _, name := range subjects {
@@ -90,7 +91,7 @@ func (d *draft) measureTable(title string, evidence []runtime.Evidence) string {
 		var whens []string
 		for _, name := range subjects {
 			if e, ok := cells[[2]string{name, label}]; ok {
-				whens = appendNew(whens, dates(e))
+				whens = lists.AppendNew(whens, dates(e))
 			}
 		}
 		row := []string{strings.TrimSpace(label)}
@@ -132,7 +133,7 @@ func lastOf(own []runtime.Evidence, measure string) (runtime.Evidence, bool) {
 // clauses give the measures that the question names, the price, and the longest return.
 func (m *marketRequest) clauses(d *draft, own []runtime.Evidence) []string {
 	var clauses []string
-	values := filter(own, hasContent)
+	values := lists.Filter(own, hasContent)
 	for _, named := range m.lead {
 		e, ok := lastOf(values, named.measure)
 		if !ok {
@@ -143,7 +144,7 @@ func (m *marketRequest) clauses(d *draft, own []runtime.Evidence) []string {
 		case ok:
 			clauses = append(clauses, escape(e.Label)+" is "+d.cited(e))
 		case !explained && named.words != "" && len(values) > 0 && values[0].Measure != "close":
-			clauses = appendNew(clauses, fmt.Sprintf("the data has no figure for “%s”", escape(named.words)))
+			clauses = lists.AppendNew(clauses, fmt.Sprintf("the data has no figure for “%s”", escape(named.words)))
 		}
 	}
 	if at := slices.IndexFunc(values, func(e runtime.Evidence) bool { return e.Measure == "close" }); at >= 0 && m.day {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"example.com/tickmark/internal/english"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/hybridsearch"
 )
@@ -29,12 +30,12 @@ func (r *request) writePassages(d *draft, done work) string {
 		return ""
 	}
 	if !r.search.onTheOffChance {
-		d.gaps = append(d.gaps, filter(found, isGap)...)
+		d.gaps = append(d.gaps, lists.Filter(found, isGap)...)
 	}
-	passages := filter(found, func(e runtime.Evidence) bool {
+	passages := lists.Filter(found, func(e runtime.Evidence) bool {
 		return e.Kind == runtime.KindPassage && (r.search.fits(e) || done.madeFor(runtime.CallOf(e.ID), ""))
 	})
-	if changes := filter(found, isFound); r.search.redline != "" && len(changes) > 0 {
+	if changes := lists.Filter(found, isFound); r.search.redline != "" && len(changes) > 0 {
 		return paragraphs("The reports are compared word by word, with [-removed-] and {+added+} words marked. `research diff` shows every change. Weighing them needs a language model (`--model`).",
 			quotes(changes[:min(len(changes), 2*mostPassages)]))
 	}
@@ -59,7 +60,7 @@ func (r *request) writePassages(d *draft, done work) string {
 // declining names the words that kept the planner from giving a figure, if any did.
 func (r *request) declining(done work) string {
 	asked, _ := r.sheets(done)
-	unmatched := filter(r.search.unmatched, func(words string) bool {
+	unmatched := lists.Filter(r.search.unmatched, func(words string) bool {
 		return !slices.ContainsFunc(asked, func(one series) bool {
 			return r.figures.caption != "" && strings.Contains(one.Metric, words) && slices.ContainsFunc(one.cells, hasValue)
 		})

@@ -10,6 +10,7 @@ import (
 
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/metrics"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -25,7 +26,7 @@ func (f *figureRequest) leaders(d *draft, s sheet) []string {
 		}
 		order := s.of(one.Company).inDateOrder()
 		var cells []runtime.Evidence
-		for _, member := range filter(s, inGroup) {
+		for _, member := range lists.Filter(s, inGroup) {
 			cells = append(cells, member.cells[min(order[len(order)-1], len(member.cells)-1)])
 		}
 		if len(cells) > 1 && alike(cells) {
@@ -43,9 +44,9 @@ func withoutSubtotals(cells []runtime.Evidence) []runtime.Evidence {
 	ranked := byValue(cells)
 	for len(ranked) > 3 && len(ranked) <= mostLines && amount.Currency(ranked[0].Unit) != "" {
 		sums := []decimal.Decimal{decimal.Zero}
-		total, _ := decimal.NewFromString(ranked[0].Value)
+		total, _ := valueOf(ranked[0])
 		for _, e := range ranked[1:] {
-			if value, _ := decimal.NewFromString(e.Value); value.IsPositive() && value.LessThan(total) {
+			if value, _ := valueOf(e); value.IsPositive() && value.LessThan(total) {
 				for _, sum := range sums {
 					sums = append(sums, sum.Add(value))
 				}
@@ -71,7 +72,7 @@ func (f *figureRequest) leader(cells []runtime.Evidence) (word string, leader ru
 func (f *figureRequest) peaks(d *draft, s sheet) []string {
 	var lines []string
 	for _, one := range s {
-		if cells := filter(one.cells, hasValue); f.peak && slices.Contains(f.metrics, one.Metric) && len(cells) > 1 && alike(cells) && !rebased(cells) {
+		if cells := lists.Filter(one.cells, hasValue); f.peak && slices.Contains(f.metrics, one.Metric) && len(cells) > 1 && alike(cells) && !rebased(cells) {
 			word, leader := f.leader(cells)
 			lines = append(lines, fmt.Sprintf("%s: of the periods shown, %s was %s in %s, at %s.", escape(leader.Subject), escape(prose(leader.Label)), word, leader.Period, d.cited(leader)))
 		}
@@ -91,11 +92,11 @@ func (f *figureRequest) rankings(d *draft, s sheet) []string {
 			}
 		}
 		// Amounts per share or counts of shares say nothing of which company is ahead.
-		if cells = filter(cells, hasValue); len(cells) < 2 || !alike(cells) || strings.Contains(cells[0].Unit, "share") {
+		if cells = lists.Filter(cells, hasValue); len(cells) < 2 || !alike(cells) || strings.Contains(cells[0].Unit, "share") {
 			continue
 		}
 		if f.outOfStep(cells) {
-			d.notes = appendNew(d.notes, "The latest periods held for these companies don't overlap, so I don't set them against each other. Name a period to compare them.")
+			d.notes = lists.AppendNew(d.notes, "The latest periods held for these companies don't overlap, so I don't set them against each other. Name a period to compare them.")
 			continue
 		}
 		ranked, word := byValue(cells), "highest"
@@ -122,7 +123,7 @@ func (f *figureRequest) outOfStep(cells []runtime.Evidence) bool {
 
 // ranked returns what the companies are ranked by: growth, where that was asked for.
 func (f *figureRequest) ranked() []string {
-	if moved := filter(f.metrics, f.isMovement); f.compound == 0 && len(moved) > 0 {
+	if moved := lists.Filter(f.metrics, f.isMovement); f.compound == 0 && len(moved) > 0 {
 		return moved
 	} else if f.compound == 0 {
 		return f.metrics

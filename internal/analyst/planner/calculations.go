@@ -8,6 +8,7 @@ import (
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/figures"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/calc"
 )
@@ -51,7 +52,7 @@ func (r *request) findings(done work) []finding {
 		for _, name := range f.subjectsOfWork() {
 			cells := asked.cells(company, name)
 			if f.assumed || f.change {
-				cells = filter(cells, hasValue)
+				cells = lists.Filter(cells, hasValue)
 			}
 			if len(cells) > 1 && alike(cells) && !rebased(cells) {
 				findings = append(findings, f.overTime(inDateOrder(cells))...)
@@ -78,7 +79,7 @@ func (f *figureRequest) subjectsOfWork() []string {
 	if f.breakdown != "" {
 		return nil
 	}
-	return filter(f.metrics, func(name string) bool { return !f.isMovement(name) })
+	return lists.Filter(f.metrics, func(name string) bool { return !f.isMovement(name) })
 }
 
 func statedFindings(stated formula, company string, asked, earlier sheet) []finding {

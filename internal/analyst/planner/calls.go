@@ -8,6 +8,7 @@ import (
 	"example.com/tickmark/filings/figures"
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/fetch"
 	"example.com/tickmark/tools/financials"
@@ -33,7 +34,7 @@ func (r *request) fetchCall(subjects []subject) call {
 	arguments := fetch.Input{Companies: keysOf(subjects)}
 	if f := r.figures; r.search.wanted || f.byLine() {
 		arguments.Forms = r.Forms
-		for _, t := range filter(r.Terms, isPeriod) {
+		for _, t := range lists.Filter(r.Terms, isPeriod) {
 			arguments.Periods = append(arguments.Periods, t.Period.String())
 		}
 		if r.search.release {
@@ -96,7 +97,7 @@ func (f *figureRequest) brokenDown() []string {
 	if len(f.metrics) == 0 {
 		return []string{""} // the tool's default
 	}
-	return filter(f.metrics, func(name string) bool { return !slices.Contains(f.unbroken, name) })
+	return lists.Filter(f.metrics, func(name string) bool { return !slices.Contains(f.unbroken, name) })
 }
 
 // columns returns every metric to ask for, each change beside its own metric.
@@ -104,16 +105,16 @@ func (f *figureRequest) columns() []string {
 	if f.caption != "" {
 		var names []string
 		for _, name := range f.lineNames() {
-			names = append(append(names, name), filter(f.context, func(moved string) bool { return moved == name+" growth" })...)
+			names = append(append(names, name), lists.Filter(f.context, func(moved string) bool { return moved == name+" growth" })...)
 		}
 		return names
 	}
 	var names []string
 	for _, name := range f.metrics {
-		names = appendNew(names, name)
+		names = lists.AppendNew(names, name)
 		for _, moved := range movements(name) {
 			if slices.Contains(f.context, moved) || slices.Contains(f.metrics, moved) {
-				names = appendNew(names, moved)
+				names = lists.AppendNew(names, moved)
 			}
 		}
 		if f.compound > 0 {
@@ -122,7 +123,7 @@ func (f *figureRequest) columns() []string {
 	}
 	for _, stated := range f.formulas {
 		current, _ := stated.inputs()
-		names = appendNew(names, current...)
+		names = lists.AppendNew(names, current...)
 	}
 	return names
 }
@@ -131,7 +132,7 @@ func (f *figureRequest) earlierInputs() []string {
 	var names []string
 	for _, stated := range f.formulas {
 		_, earlier := stated.inputs()
-		names = appendNew(names, earlier...)
+		names = lists.AppendNew(names, earlier...)
 	}
 	return names
 }
@@ -153,7 +154,7 @@ func (r *request) marketCall(topics []string) call {
 // valuationCalls work multiples out from the filings. A company with none gets the market's own.
 func (r *request) valuationCalls(work) []call {
 	calls := []call{newCall(livefinance.ValuationToolName, livefinance.ValuationRequest{Companies: r.keys()})}
-	if unheld := filter(r.subjects, func(s subject) bool { return !s.held() }); len(unheld) > 0 {
+	if unheld := lists.Filter(r.subjects, func(s subject) bool { return !s.held() }); len(unheld) > 0 {
 		calls = append(calls, newCall(livefinance.ToolName, livefinance.Request{Query: typedNames(unheld) + ": statistics", Companies: keysOf(unheld), Topics: []string{"statistics"}}))
 	}
 	return calls
@@ -162,7 +163,7 @@ func (r *request) valuationCalls(work) []call {
 // outlookCalls ask what analysts and the news say, and what the company's own latest report does.
 func (r *request) outlookCalls(offered toolset) []call {
 	calls := []call{newCall(livefinance.ToolName, livefinance.Request{Query: r.who() + ": outlook", Companies: r.keys(), Topics: []string{"outlook"}})}
-	if held := filter(r.subjects, subject.held); len(held) > 0 && offered[hybridsearch.SearchTool] {
+	if held := lists.Filter(r.subjects, subject.held); len(held) > 0 && offered[hybridsearch.SearchTool] {
 		calls = append(calls, newCall(hybridsearch.SearchTool, hybridsearch.SearchInput{Query: "management's outlook: what it expects", Companies: keysOf(held)}))
 	}
 	return calls
@@ -171,11 +172,11 @@ func (r *request) outlookCalls(offered toolset) []call {
 // searchText is the question for the search tool, which reads its scope from the words.
 func (r *request) searchText() string {
 	if r.search.release {
-		scope := filter(r.Terms, func(t query.Term) bool { return isCompany(t) || isPeriod(t) || t.Kind == query.ScopeTerm })
+		scope := lists.Filter(r.Terms, func(t query.Term) bool { return isCompany(t) || isPeriod(t) || t.Kind == query.ScopeTerm })
 		return query.Text(scope) + ": quarter highlights, revenue growth drivers, outlook and targets"
 	}
 	if r.inherited {
-		return query.Text(filter(r.Terms, func(t query.Term) bool { return t.Kind != query.Mark && t.Kind != query.Instruction }))
+		return query.Text(lists.Filter(r.Terms, func(t query.Term) bool { return t.Kind != query.Mark && t.Kind != query.Instruction }))
 	}
 	return strings.TrimSpace(r.text)
 }
@@ -185,12 +186,12 @@ func (r *request) redlineCalls() []call {
 	arguments := hybridsearch.DiffInput{Item: r.search.redline, Form: cmp.Or(r.Forms...)}
 	var periods []query.Period
 	since := false
-	for _, t := range filter(r.Terms, isPeriod) {
+	for _, t := range lists.Filter(r.Terms, isPeriod) {
 		p := t.Period
 		since, p.Since = since || p.Since, false
 		periods = append(periods, p.Expand()...)
 	}
-	periods = filter(periods, func(p query.Period) bool { return !p.Latest() })
+	periods = lists.Filter(periods, func(p query.Period) bool { return !p.Latest() })
 	slices.SortStableFunc(periods, func(a, b query.Period) int { return cmp.Or(a.Year-b.Year, a.Part-b.Part) })
 	switch names := periodNames(periods); {
 	case len(names) > 1:
@@ -232,7 +233,7 @@ func (r *request) searchCalls(done work) []call {
 	arguments := hybridsearch.SearchInput{Query: r.searchText()}
 	if r.inherited {
 		arguments.Companies = r.keys()
-		for _, t := range filter(r.Terms, isPeriod) {
+		for _, t := range lists.Filter(r.Terms, isPeriod) {
 			arguments.Periods = append(arguments.Periods, t.Period.String())
 		}
 	}

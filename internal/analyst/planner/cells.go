@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/financials"
 )
@@ -79,13 +80,13 @@ func (s sheet) with(asked financials.Asked, e runtime.Evidence, byLine bool) she
 func (s sheet) companies() []string {
 	var companies []string
 	for _, one := range s {
-		companies = appendNew(companies, one.Company)
+		companies = lists.AppendNew(companies, one.Company)
 	}
 	return companies
 }
 
 func (s sheet) of(company string) sheet {
-	return filter(s, func(one series) bool { return one.Company == company })
+	return lists.Filter(s, func(one series) bool { return one.Company == company })
 }
 
 // cells returns a company's figures for a metric, or none.

@@ -7,6 +7,7 @@ import (
 
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // A formula is arithmetic over metrics that the question itself states.
@@ -160,13 +161,13 @@ func (f formula) matches(name string) bool {
 // where it is the same, and otherwise the stated one is worked out in its place.
 func (f *figureRequest) applyDefinitions(q question) {
 	year := 0
-	if periods := filter(q.Terms, isPeriod); len(periods) == 1 && periods[0].Period.ToYear == 0 {
+	if periods := lists.Filter(q.Terms, isPeriod); len(periods) == 1 && periods[0].Period.ToYear == 0 {
 		year = periods[0].Period.Year
 	}
 	for _, definition := range q.Definitions {
-		named := filter(definition.Name, isMetric)
+		named := lists.Filter(definition.Name, isMetric)
 		stated, ok := readFormula(definition.Formula, year)
-		stated.label = query.Text(filter(definition.Name, func(t query.Term) bool {
+		stated.label = query.Text(lists.Filter(definition.Name, func(t query.Term) bool {
 			return isMetric(t) || t.Kind == query.Word && t.Word != "unadjusted"
 		})) + " as defined in the question"
 		name := ""
@@ -248,10 +249,10 @@ func (f *figureRequest) readInputsAside(w *wording) {
 func (f formula) inputs() (current, earlier []string) {
 	for _, p := range f.parts {
 		if p.metric != "" && !p.earlier {
-			current = appendNew(current, p.metric)
+			current = lists.AppendNew(current, p.metric)
 		}
 		if p.earlier || p.function != "" {
-			earlier = appendNew(earlier, p.metric)
+			earlier = lists.AppendNew(earlier, p.metric)
 		}
 	}
 	return current, earlier

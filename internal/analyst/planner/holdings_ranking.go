@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings/amount"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -79,13 +80,13 @@ func (r ranking) pick(d *draft, holdings [][]runtime.Evidence) (picked [][]runti
 	holdingOf := map[string][]runtime.Evidence{}
 	for _, own := range holdings {
 		if e, ok := lastOf(own, r.measure); ok {
-			units, measures, holdingOf[e.ID] = appendNew(units, e.Unit), append(measures, e), own
+			units, measures, holdingOf[e.ID] = lists.AppendNew(units, e.Unit), append(measures, e), own
 		} else {
 			d.notes = append(d.notes, fmt.Sprintf("%s is left out, as its %s is not known.", escape(own[0].Subject), r.words()))
 		}
 	}
 	for _, unit := range units {
-		ranked := byValue(filter(measures, func(e runtime.Evidence) bool { return e.Unit == unit }))
+		ranked := byValue(lists.Filter(measures, func(e runtime.Evidence) bool { return e.Unit == unit }))
 		if r.lowest {
 			slices.Reverse(ranked)
 		}
@@ -94,7 +95,7 @@ func (r ranking) pick(d *draft, holdings [][]runtime.Evidence) (picked [][]runti
 			picked, places = append(picked, holdingOf[e.ID]), append(places, escape(e.Subject)+" "+d.cited(e))
 		}
 		if value, _ := valueOf(ranked[0]); r.loss && r.lowest && !value.IsNegative() {
-			summary = appendNew(summary, "No holding ranked here shows a loss.")
+			summary = lists.AppendNew(summary, "No holding ranked here shows a loss.")
 		}
 		lead := "Your " + r.describe()
 		if len(units) > 1 {

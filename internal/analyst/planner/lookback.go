@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // Company facts have no segments, so the latest year held may lack what an earlier
@@ -68,7 +69,7 @@ func (f *figureRequest) latestWithParts(s sheet) (kept sheet) {
 
 // noteLookback says whose figures are for a year before the latest.
 func (d *draft) noteLookback(s sheet) {
-	for _, one := range filter(s, func(one series) bool { return one.earlier }) {
-		d.notes = appendNew(d.notes, fmt.Sprintf("Later results of %s are held, but %s is the latest year with this detail.", escape(one.cells[0].Subject), one.cells[0].Period))
+	for _, one := range lists.Filter(s, func(one series) bool { return one.earlier }) {
+		d.notes = lists.AppendNew(d.notes, fmt.Sprintf("Later results of %s are held, but %s is the latest year with this detail.", escape(one.cells[0].Subject), one.cells[0].Period))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/tickmark/filings/metrics"
+	"example.com/tickmark/internal/lists"
 )
 
 var markup = sync.OnceValue(func() *strings.Replacer {
@@ -44,7 +45,7 @@ func bullets(lines []string) string {
 
 // paragraphs joins the parts that are not empty.
 func paragraphs(parts ...string) string {
-	return strings.Join(filter(parts, func(part string) bool { return part != "" }), "\n\n")
+	return strings.Join(lists.Filter(parts, func(part string) bool { return part != "" }), "\n\n")
 }
 
 // titled puts a heading over a body, unless the body is empty.

@@ -6,6 +6,7 @@ import (
 
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -100,10 +101,10 @@ func (m multiple) of(over, under runtime.Evidence) finding {
 func (f *figureRequest) pairs(asked sheet) (pairs [][]runtime.Evidence) {
 	var lines []runtime.Evidence
 	for _, name := range f.subjectsOfWork() {
-		cells := filter(asked, func(one series) bool { return one.Metric == name }).all()
+		cells := lists.Filter(asked, func(one series) bool { return one.Metric == name }).all()
 		switch {
 		case len(cells) < 2:
-			lines = append(lines, filter(cells, hasValue)...)
+			lines = append(lines, lists.Filter(cells, hasValue)...)
 		case !alike(cells):
 		case len(asked.companies()) > 1 && !f.outOfStep(cells), len(asked.companies()) == 1 && !rebased(cells):
 			pairs = append(pairs, []runtime.Evidence{cells[0], cells[len(cells)-1]})

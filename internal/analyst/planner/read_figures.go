@@ -7,6 +7,7 @@ import (
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // A figureRequest is the part of a question that filings' figures answer.
@@ -116,6 +117,15 @@ func (f *figureRequest) readMetrics(w *wording, q question) {
 	f.readPhrasings(w)
 	f.readInputsAside(w)
 	f.readInlineFormula(w)
+	f.readNamedMetrics(w)
+	f.readEverydayWords(w)
+	f.readBreakdown(w)
+	f.readWholes(w)
+	f.applyDefinitions(q)
+}
+
+// readNamedMetrics takes the metrics that the parser found, alone or as one's share of another.
+func (f *figureRequest) readNamedMetrics(w *wording) {
 	positions := w.open(query.MetricTerm)
 	for n := 0; n < len(positions); n++ {
 		i := positions[n]
@@ -136,8 +146,12 @@ func (f *figureRequest) readMetrics(w *wording, q question) {
 			names = []string{canonical(metrics.ShareOf(names[0], "revenue"))}
 			w.use(positions[n]+1, end)
 		}
-		f.metrics, f.at = appendNew(f.metrics, names...), append(f.at, i)
+		f.metrics, f.at = lists.AppendNew(f.metrics, names...), append(f.at, i)
 	}
+}
+
+// readEverydayWords takes the words that stand for metrics without naming one: "margins", "how much does it owe?".
+func (f *figureRequest) readEverydayWords(w *wording) {
 	if w.take(margins) {
 		f.add(w, margins, "gross_margin", "operating_margin", "net_margin")
 	}
@@ -163,26 +177,34 @@ func (f *figureRequest) readMetrics(w *wording, q question) {
 	if w.take(threshold); w.takeIfLast(bareEquity, true) {
 		f.add(w, bareEquity, "stockholders_equity")
 	}
-	if groups := w.takeGroups(breakdownBy); groups != nil {
-		if len(f.metrics) == 1 && w.take(rising) && unitOf(f.metrics[0]) == metrics.Money {
-			f.metrics[0] = metrics.Growth(f.metrics[0])
-		} else if len(f.metrics) == 0 && w.take(rising) {
-			f.metrics = []string{metrics.Growth("revenue")}
-		}
-		f.breakdown = axisOf(strings.Join(groups[1:], ""))
-		f.add(w, breakdownBy)
-		f.unbroken = besideBreakdown(w)
+}
+
+func (f *figureRequest) readBreakdown(w *wording) {
+	groups := w.takeGroups(breakdownBy)
+	if groups == nil {
+		return
 	}
+	if len(f.metrics) == 1 && w.take(rising) && unitOf(f.metrics[0]) == metrics.Money {
+		f.metrics[0] = metrics.Growth(f.metrics[0])
+	} else if len(f.metrics) == 0 && w.take(rising) {
+		f.metrics = []string{metrics.Growth("revenue")}
+	}
+	f.breakdown = axisOf(strings.Join(groups[1:], ""))
+	f.add(w, breakdownBy)
+	f.unbroken = besideBreakdown(w)
+}
+
+// readWholes gives the headline figures or a statement, where nothing narrower was asked for.
+func (f *figureRequest) readWholes(w *wording) {
 	if w.take(results) && !f.wanted() {
 		f.add(w, results, headlineMetrics...)
 	}
 	if statements := w.open(query.Statement); len(statements) > 0 && !f.wanted() {
 		f.statement, f.at = w.terms[statements[0]].Statement, statements
 	}
-	if !f.wanted() && w.takeIfLast(timesOver, len(filter(w.terms, isCompany)) == 2) {
+	if !f.wanted() && w.takeIfLast(timesOver, len(lists.Filter(w.terms, isCompany)) == 2) {
 		f.add(w, timesOver, headlineMetrics...)
 	}
-	f.applyDefinitions(q)
 }
 
 var headlineMetrics = []string{"revenue", "operating_income", "net_income", "eps_diluted"}
@@ -197,7 +219,7 @@ func (f *figureRequest) overview(w *wording) {
 // add records the metrics that the words of a rule stand for.
 func (f *figureRequest) add(w *wording, r rule, names ...string) {
 	matched, _ := w.match(r)
-	f.metrics, f.at = appendNew(f.metrics, names...), append(f.at, matched...)
+	f.metrics, f.at = lists.AppendNew(f.metrics, names...), append(f.at, matched...)
 }
 
 // besideBreakdown returns the metrics that "by segment" does not apply to:

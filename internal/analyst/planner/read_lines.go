@@ -6,6 +6,7 @@ import (
 
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // A line is a name to look up in a company's reports, such as "iPhone revenue".
@@ -136,7 +137,7 @@ func (f *figureRequest) readLines(w *wording, mentions []mention) {
 	}
 	if f.lines = linesOf(mentions); f.lines != nil {
 		var asked []string
-		for _, l := range filter(f.lines, func(l line) bool { return l.replaces == nil }) {
+		for _, l := range lists.Filter(f.lines, func(l line) bool { return l.replaces == nil }) {
 			asked = append(asked, l.name)
 		}
 		f.caption = list(asked)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // A marketRequest is the part of a question about share prices, valuation and holdings.
@@ -130,7 +131,7 @@ func (m *marketRequest) read(w *wording, sure bool) {
 	m.readCues(w, !sure)
 	if _, groups := w.match(benchmark); groups != nil && (m.wanted() || len(w.open(query.MetricTerm)) == 0 && (!sure || groups[1] != "")) && slices.ContainsFunc(w.terms, isCompany) {
 		w.take(benchmark)
-		m.topics, m.benchmark = appendNew(m.topics, "performance"), groups[1]
+		m.topics, m.benchmark = lists.AppendNew(m.topics, "performance"), groups[1]
 		if m.benchmark == "" || m.benchmark[0] == 's' {
 			m.benchmark = "S&P 500"
 		}
@@ -161,7 +162,7 @@ func (m *marketRequest) readCues(w *wording, loose bool) {
 		if c.topic == valuationTopic {
 			m.valuation = true
 		} else {
-			m.topics = appendNew(m.topics, c.topic)
+			m.topics = lists.AppendNew(m.topics, c.topic)
 		}
 	}
 }
@@ -178,10 +179,10 @@ func (m *marketRequest) readWindow(w *wording) {
 	}
 	matched, _ := w.match(tradingWindow)
 	if len(matched) > 0 && w.terms[matched[0]].Word == "since" {
-		lastMetric = slices.Max(append(filter(w.open(query.MetricTerm), func(i int) bool { return i < matched[0] }), -1))
+		lastMetric = slices.Max(append(lists.Filter(w.open(query.MetricTerm), func(i int) bool { return i < matched[0] }), -1))
 	}
 	if len(matched) == 0 || !ours(matched[0]) || w.used[matched[0]] {
-		matched = filter(w.open(query.PeriodTerm), ours)
+		matched = lists.Filter(w.open(query.PeriodTerm), ours)
 	}
 	if len(matched) == 0 || len(m.topics) == 0 && !m.advice {
 		return
@@ -208,14 +209,14 @@ func (m *marketRequest) readWindow(w *wording) {
 	if slices.Contains(m.topics, "price") {
 		// "The price two years ago" is the close from which that return starts.
 		m.day = m.day || first == last && strings.HasSuffix(m.period, " ago") && !slices.Contains(m.topics, "performance") && !w.has(rising) && !w.has(addsOn)
-		m.topics = appendNew(m.topics, "performance")
+		m.topics = lists.AppendNew(m.topics, "performance")
 	}
 }
 
 // settle completes the topics once the rest of the question is known.
 func (m *marketRequest) settle(w *wording, withFigures, explains bool) {
 	if m.advice {
-		m.holdings, m.topics = true, appendNew([]string{"price", "performance"}, m.topics...)
+		m.holdings, m.topics = true, lists.AppendNew([]string{"price", "performance"}, m.topics...)
 	}
 	if m.advice || m.order {
 		for _, i := range w.leftover() {
@@ -232,10 +233,10 @@ func (m *marketRequest) settle(w *wording, withFigures, explains bool) {
 		m.lead = append(m.lead, namedMeasure{measure: measure})
 	}
 	if slices.Contains(m.topics, "performance") || slices.Contains(m.topics, "recommendations") {
-		m.topics = appendNew([]string{"price"}, m.topics...)
+		m.topics = lists.AppendNew([]string{"price"}, m.topics...)
 	}
 	if explains && !withFigures && slices.Contains(m.topics, "price") {
-		m.topics = appendNew(m.topics, "performance", "news")
+		m.topics = lists.AppendNew(m.topics, "performance", "news")
 	}
 	if m.wanted() && !withFigures {
 		w.take(harmless)

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // The ways of asking for work across periods or companies.
@@ -16,7 +16,6 @@ var (
 	sequential   = words(`qoq|q / q|quarter (?:over|on) quarter|sequential(?:ly)?`)
 	trend        = words(`trend(?:s|ed|ing)?|over time|over the years|historical(?:ly)?|history|consistent`)
 	whichPeriod  = words(`(?:which|what) (?:fiscal )?(?:year|quarter)|(?:best|worst) (?:year|quarter)|when (?:did|was|were)`)
-	aQuarter     = words(`quarter`)
 	compoundRate = words(`cagr|compound(?:ed)?(?: annual)?(?: growth)?(?: rate)?|annuali[sz]ed`)
 	lengthInYrs  = words(`(\d\d?|` + smallNumbers + `) (?:years?|yr)|(\d\d?)(?:y|yr)`)
 	averaged     = words(`average|avg|mean`)
@@ -25,128 +24,10 @@ var (
 	byHowMuch    = words(`by how much`)
 	least        = words(`lowest|least|smallest|lower|smaller|less|worst|slowest`)
 	extreme      = words(`highest|lowest|best|worst|largest|smallest|most|least`)
-	recent       = words(`latest|last|recent|recently|newest|current|currently`)
 	spentOn      = words(`spend|spends|spending|spent|pay|paid|hold|holds|held|carry|earn|earned|levels?|size|expenses?|costs?|balances?|(?:in )?order`)
-	opening      = words(`at the (?:start|beginning) of`)
 	minusOther   = words(`minus CO`)
 	ratioWord    = words(`ratios?`)
-	latest       = words(`latest`)
-	since        = words(`since`)
-	after        = words(`after`)
-	before       = words(`before|prior to`)
-	until        = words(`(?:up )?until|up to`)
 )
-
-// trendYears is how far back a trend goes when the question does not say.
-const trendYears = 5
-
-func (f *figureRequest) readPeriods(w *wording, q question, withMarket bool) {
-	var order []query.Term
-	takeReportDates(w)
-	for i, t := range w.terms {
-		if isPeriod(t) && !w.used[i] {
-			f.periods = append(f.periods, openEnded(w, i))
-		}
-		if isCompany(t) || isPeriod(t) && !w.used[i] {
-			order = append(order, t)
-		}
-	}
-	// "Apple's FY2023 revenue against Microsoft's FY2024" is not every company in every period.
-	f.paired = len(order) >= 4 && len(order)%2 == 0
-	for i := 1; i < len(order); i++ {
-		f.paired = f.paired && isPeriod(order[i]) != isPeriod(order[i-1]) && (i < 2 || isPeriod(order[i]) || subjectOf(order[i]).name() != subjectOf(order[i-2]).name())
-	}
-	if distinct := appendNew(nil, f.periods...); !f.paired || len(distinct) == 1 {
-		f.paired, f.periods = false, distinct
-	} else if !slices.ContainsFunc(distinct, func(p query.Period) bool { return p.Basis == query.Fiscal }) {
-		// Each company is asked about alone, so the tool can't tell that there are several.
-		for i, p := range f.periods {
-			if p.Year != 0 {
-				f.periods[i].Basis = query.Calendar
-			}
-		}
-	}
-	if len(f.periods) == 1 && f.periods[0].Latest() && f.periods[0].Back > 0 && (w.has(addsOn) || w.has(rising)) {
-		// "Against the prior year" also asks for the latest.
-		f.periods = append(f.periods, query.Period{Span: f.periods[0].Span})
-	}
-	if len(f.periods) == 1 && f.periods[0].Span == query.Year && f.periods[0].Year != 0 && w.has(whichPeriod) && w.has(aQuarter) {
-		f.periods[0] = f.periods[0].InQuarters()
-	}
-	if singles := f.singles(); len(singles) == 1 && (singles[0].Span == query.Year || singles[0].Span == query.Quarter) && f.onlyBalances() && w.take(opening) {
-		// A period opens with the balances on which the one before closed.
-		f.periods[0] = singles[0].Earlier(1)
-	}
-	if f.assumed = len(f.periods) == 0; !f.assumed {
-		return
-	}
-	period := query.Period{Basis: query.Fiscal, Span: query.Year}
-	switch instants := f.statement == filings.BalanceSheet || f.onlyBalances(); {
-	case slices.Contains(q.Forms, "10-Q") || w.has(aQuarter) || w.has(sequential) || len(q.Periods) > 0 && q.Periods[0] == query.Period{Span: query.Quarter}:
-		period.Span = query.Quarter
-	case w.has(trend) || w.has(whichPeriod) || w.has(compoundRate) || w.has(averaged) || len(q.Forms) > 0 || len(q.Periods) > 0 && q.Periods[0].Span == query.Year:
-	case instants || w.has(recent) && (!withMarket || w.has(latest)) || slices.Contains(q.Kinds, filings.KindRelease):
-		period = query.Period{}
-	}
-	if w.has(trend) || w.has(whichPeriod) {
-		period.Count = trendYears
-	}
-	f.periods = []query.Period{period}
-}
-
-// openEnded returns the period at a position or, after a word such as "before" or "since", the run that it bounds.
-// The parser leaves these alone: a run with no start is as long as a trend, and a day is no period.
-func openEnded(w *wording, i int) query.Period {
-	p := w.terms[i].Period
-	if next := i + 1; p.Latest() || p.Since || len(p.Expand()) > 1 || next < len(w.terms) && w.terms[next].Kind != query.Filler && w.terms[next].Kind != query.Mark {
-		return p
-	}
-	follows := func(r rule) bool {
-		matched, _ := w.match(r)
-		return slices.Contains(matched, i-1) && w.take(r)
-	}
-	switch dated := p.End != 0 && p.Span == query.AnySpan; {
-	case dated && follows(since):
-		p.Span, p.Since = query.Quarter, true
-	case dated && follows(after):
-		p.Span = query.Quarter
-		p = p.Earlier(-1)
-		p.Since = true
-	case dated || len(w.open(query.PeriodTerm)) > 1:
-	case follows(before):
-		p = p.Earlier(1)
-		p.Count = trendYears
-	case follows(until):
-		p.Count = trendYears
-	}
-	return p
-}
-
-func (f *figureRequest) onlyBalances() bool {
-	return len(f.metrics) > 0 && !slices.ContainsFunc(f.metrics, func(name string) bool { return !isInstant(name) })
-}
-
-// takeReportDates accounts for a period that only says where to look: 2024 in "revenue in 2022, from the 2024 10-K".
-func takeReportDates(w *wording) {
-	periods := w.open(query.PeriodTerm)
-	isReport := func(i int) bool { return i >= 0 && i < len(w.terms) && w.terms[i].Kind == query.ScopeTerm }
-	dates := filter(periods, func(i int) bool { return isReport(i+1) || isReport(i-2) && w.terms[i-1].Word == "for" })
-	if len(dates) == 1 && len(periods) > 1 && !w.has(addsOn) && !w.has(rising) && !slices.ContainsFunc(periods, func(i int) bool { return i == dates[0]-2 || i == dates[0]+2 }) {
-		w.used[dates[0]] = true
-	}
-}
-
-// singles returns the single periods asked for, or nil if only a calendar can list them.
-func (f *figureRequest) singles() []query.Period {
-	var singles []query.Period
-	for _, p := range f.periods {
-		if p.Since {
-			return nil
-		}
-		singles = append(singles, p.Expand()...)
-	}
-	return singles
-}
 
 func (f *figureRequest) readOperations(w *wording) {
 	years := 0
@@ -161,7 +42,7 @@ func (f *figureRequest) readOperations(w *wording) {
 		w.take(lengthInYrs)
 	}
 	several := len(f.singles()) != 1 && !f.paired
-	companies := len(filter(w.terms, isCompany))
+	companies := len(lists.Filter(w.terms, isCompany))
 	f.average = (several || companies > 1) && w.take(averaged)
 	f.sum = (several || companies > 1) && w.take(summed)
 	f.readMultiple(w, companies, several)
@@ -267,7 +148,7 @@ func movement(name string, sequential bool) string {
 func (f *figureRequest) variants(sequential bool) []string {
 	var names []string
 	for _, name := range f.metrics {
-		names = appendNew(names, movement(name, sequential))
+		names = lists.AppendNew(names, movement(name, sequential))
 	}
 	return names
 }
@@ -278,7 +159,7 @@ func (f *figureRequest) addContext(asked, sequential bool) {
 		for i, name := range f.metrics {
 			f.metrics[i] = strings.TrimSuffix(name, metrics.Growth(""))
 		}
-		f.metrics, asked = appendNew(nil, f.metrics...), true
+		f.metrics, asked = lists.AppendNew(nil, f.metrics...), true
 	}
 	for _, name := range slices.Clone(f.metrics) {
 		switch moved := movement(name, sequential); {
@@ -286,7 +167,7 @@ func (f *figureRequest) addContext(asked, sequential bool) {
 			f.periods[0].Count, f.change = 2, true
 		case moved == "":
 		case asked:
-			f.metrics = appendNew(f.metrics, moved)
+			f.metrics = lists.AppendNew(f.metrics, moved)
 		case moved == metrics.Growth(name) && !isInstant(name):
 			f.context = append(f.context, moved)
 		}

@@ -8,6 +8,7 @@ import (
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // A request is a question, understood.
@@ -82,12 +83,12 @@ const mostSubjects = 100
 func understand(parser *query.Parser, earlier []string, text string) *request {
 	var q question
 	for _, before := range earlier {
-		if next := follow(q, parse(parser, before)); !isSmallTalk(newWording(next.Terms)) {
+		if next := follow(q, parse(parser, before)); !isSmallTalk(next.Terms) {
 			q = next
 		}
 	}
 	r := &request{question: follow(q, parse(parser, text)), held: parser.Held()}
-	if r.smallTalk = isSmallTalk(newWording(r.Terms)); r.smallTalk {
+	if r.smallTalk = isSmallTalk(r.Terms); r.smallTalk {
 		return r
 	}
 	w := r.read(r.Terms)
@@ -111,7 +112,7 @@ func understand(parser *query.Parser, earlier []string, text string) *request {
 func (r *request) read(terms []query.Term) *wording {
 	*r = request{question: r.question, held: r.held}
 	r.Terms = terms
-	for _, t := range filter(terms, isCompany) {
+	for _, t := range lists.Filter(terms, isCompany) {
 		s := subjectOf(t)
 		if !slices.ContainsFunc(r.subjects, func(other subject) bool { return strings.EqualFold(other.name(), s.name()) }) {
 			r.subjects = append(r.subjects, s)
@@ -164,7 +165,7 @@ func (r *request) settle(w *wording, explains bool) {
 	asksFigure := func(clause int) bool {
 		return slices.ContainsFunc(r.figures.at, func(i int) bool { return w.clauseOf(i) == clause })
 	}
-	blocking := filter(left, func(i int) bool { return asksFigure(w.clauseOf(i)) })
+	blocking := lists.Filter(left, func(i int) bool { return asksFigure(w.clauseOf(i)) })
 	r.search.unmatched = append(w.phrases(blocking), r.figures.doubts...)
 	if len(r.search.unmatched) > 0 || !r.figures.wanted() && !r.market.wanted() {
 		r.figures.giveUp(w)
@@ -201,7 +202,7 @@ func doubtfulNames(w *wording) []int {
 	if slices.ContainsFunc(w.terms, isCompany) {
 		return nil
 	}
-	if names := filter(left, func(i int) bool { return w.terms[i].Name() }); len(names) > 0 {
+	if names := lists.Filter(left, func(i int) bool { return w.terms[i].Name() }); len(names) > 0 {
 		if first := left[0]; first == names[0]-1 && first == 0 {
 			return append([]int{first}, names...)
 		}
@@ -238,8 +239,8 @@ func asCompanies(w *wording, positions []int) []query.Term {
 var pleasantry = words(`good (?:morning|afternoon|evening|day)|(?:good)?bye|cheers|great|nice|cool|help|howdy|yo|hiya|greetings|thx|a lot|very|so much|` +
 	`(?:are|r) you(?: an?)?(?: (?:ai|llm|bot|human|chatgpt|(?:large )?language model|model))?|doing|today|name|capabilities`)
 
-func isSmallTalk(w *wording) bool {
-	w = newWording(w.terms)
+func isSmallTalk(terms []query.Term) bool {
+	w := newWording(terms)
 	w.take(pleasantry)
 	for i, t := range w.terms {
 		if !w.used[i] && t.Kind != query.Filler && t.Kind != query.Mark || isCompany(t) {

@@ -8,6 +8,7 @@ import (
 	"github.com/xrash/smetrics"
 
 	"example.com/tickmark/filings/metrics"
+	"example.com/tickmark/internal/lists"
 )
 
 // suggestions offers what a company or word that was not found may be a slip for. None is ever acted on.
@@ -23,10 +24,10 @@ func (r *request) suggestions() []string {
 	offer := func(typed string, known []string) {
 		at := slices.IndexFunc(known, func(word string) bool { return isSlip(strings.ToLower(typed), strings.ToLower(word)) })
 		if at >= 0 && !slices.ContainsFunc(known, func(word string) bool { return strings.EqualFold(word, typed) }) {
-			offers = appendNew(offers, fmt.Sprintf("By “%s”, did you mean %s?", escape(typed), escape(known[at])))
+			offers = lists.AppendNew(offers, fmt.Sprintf("By “%s”, did you mean %s?", escape(typed), escape(known[at])))
 		}
 	}
-	for _, s := range filter(r.subjects, func(s subject) bool { return !s.held() && s.typed != strings.ToUpper(s.typed) }) {
+	for _, s := range lists.Filter(r.subjects, func(s subject) bool { return !s.held() && s.typed != strings.ToUpper(s.typed) }) {
 		offer(s.typed, names)
 	}
 	for _, word := range r.search.strange {

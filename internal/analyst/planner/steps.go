@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/internal/english"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/middleware/todo"
 	"example.com/tickmark/tools/calc"
 	"example.com/tickmark/tools/fetch"
@@ -73,12 +74,12 @@ func (r *request) steps(offered toolset) []step {
 		if wanted && offered[tool] {
 			steps = append(steps, s)
 		} else if wanted && tool != fetch.ToolName {
-			r.lacking = appendNew(r.lacking, tool)
+			r.lacking = lists.AppendNew(r.lacking, tool)
 		}
 	}
 	f, m, who := &r.figures, &r.market, r.who()
 	figures := len(r.subjects) > 0 && (f.wanted() || f.caption != "")
-	unheld := filter(r.subjects, func(s subject) bool { return !s.held() })
+	unheld := lists.Filter(r.subjects, func(s subject) bool { return !s.held() })
 	if r.search.release {
 		unheld = r.subjects // whatever is held, there may be a later release
 	}

@@ -7,6 +7,7 @@ import (
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -81,7 +82,7 @@ func onlyWeighty(w *wording) bool {
 // follow returns the question that next amounts to after previous.
 func follow(previous, next question) question {
 	w := newWording(next.Terms)
-	if len(previous.Terms) == 0 || !leans(next.Query) || w.has(anyCompany) || isSmallTalk(w) && next.savePath == "" {
+	if len(previous.Terms) == 0 || !leans(next.Query) || w.has(anyCompany) || isSmallTalk(next.Terms) && next.savePath == "" {
 		return next
 	}
 	if terms := withOtherPart(previous, w); terms != nil {
@@ -99,8 +100,8 @@ func follow(previous, next question) question {
 			own = append(own, t)
 		}
 	}
-	companies, periods := filter(own, isCompany), filter(own, isPeriod)
-	oldCompanies, oldPeriods := filter(previous.Terms, isCompany), filter(previous.Terms, isPeriod)
+	companies, periods := lists.Filter(own, isCompany), lists.Filter(own, isPeriod)
+	oldCompanies, oldPeriods := lists.Filter(previous.Terms, isCompany), lists.Filter(previous.Terms, isPeriod)
 	for i := range periods {
 		if len(oldPeriods) > 0 {
 			periods[i].Period = relativeTo(oldPeriods[0].Period, periods[i].Period)
@@ -114,13 +115,13 @@ func follow(previous, next question) question {
 	}
 
 	isTopic := func(t query.Term) bool { return !isCompany(t) && !isPeriod(t) }
-	topic := filter(own, isTopic)
+	topic := lists.Filter(own, isTopic)
 	switch w.take(bareWhy); {
 	case !hasTopic(next.Terms):
-		topic = slices.Concat(filter(previous.Terms, isTopic), filter(topic, query.Term.Neutral))
+		topic = slices.Concat(lists.Filter(previous.Terms, isTopic), lists.Filter(topic, query.Term.Neutral))
 		next.Definitions, next.Forms, next.Kinds, next.Items, next.text = previous.Definitions, previous.Forms, previous.Kinds, previous.Items, previous.text+" "+next.text
 	case len(w.leftover())+len(w.open(query.MetricTerm)) == 0 && w.has(bareWhy):
-		topic = slices.Concat(topic, filter(previous.Terms, isMetric))
+		topic = slices.Concat(topic, lists.Filter(previous.Terms, isMetric))
 	case !slices.ContainsFunc(own, isMetric) && !slices.ContainsFunc(own, isPeriod):
 		// A new subject, such as the share price or a risk, is not about the old period.
 		periods = nil

@@ -6,6 +6,7 @@ import (
 
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 // A wording is a question's terms, and which of them a rule has accounted for.
@@ -146,7 +147,7 @@ func (w *wording) phrases(positions []int) []string {
 		for i+1 < len(positions) && (positions[i+1] == positions[i]+1 || positions[i+1] == positions[i]+2 && w.terms[positions[i]+1].Word == "-") {
 			i++
 		}
-		phrases = appendNew(phrases, query.Text(w.terms[first:positions[i]+1]))
+		phrases = lists.AppendNew(phrases, query.Text(w.terms[first:positions[i]+1]))
 	}
 	return phrases
 }
@@ -179,17 +180,3 @@ func isCompany(t query.Term) bool { return t.Kind == query.CompanyTerm || t.Kind
 func isPeriod(t query.Term) bool { return t.Kind == query.PeriodTerm }
 
 func isMetric(t query.Term) bool { return t.Kind == query.MetricTerm }
-
-func appendNew[T comparable](list []T, values ...T) []T {
-	for _, value := range values {
-		if !slices.Contains(list, value) {
-			list = append(list, value)
-		}
-	}
-	return list
-}
-
-// filter returns the elements for which keep is true, in a new slice.
-func filter[List ~[]T, T any](list List, keep func(T) bool) List {
-	return slices.DeleteFunc(slices.Clone(list), func(element T) bool { return !keep(element) })
-}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/middleware/todo"
 	"example.com/tickmark/runtime"
 )
@@ -59,7 +60,7 @@ func (w work) edited() (tools []string) {
 	note, _, _ := strings.Cut(runtime.EditNote(runtime.Decision{}), ".")
 	for _, result := range w.results {
 		if result.Tool != saveTool && result.Tool != todo.ToolName && strings.HasPrefix(result.Text, note) {
-			tools = appendNew(tools, "`"+result.Tool+"`")
+			tools = lists.AppendNew(tools, "`"+result.Tool+"`")
 		}
 	}
 	return tools
@@ -67,7 +68,7 @@ func (w work) edited() (tools []string) {
 
 // lastStepFailed reports whether every call since the plan was last written failed.
 func (w work) lastStepFailed() bool {
-	latest := filter(w.results, func(result runtime.Result) bool { return result.Call > w.plan.Call })
+	latest := lists.Filter(w.results, func(result runtime.Result) bool { return result.Call > w.plan.Call })
 	return len(latest) > 0 && !slices.ContainsFunc(latest, func(result runtime.Result) bool { return !result.Failed })
 }
 
@@ -79,5 +80,5 @@ func (w work) madeFor(call int, tasks ...task) bool {
 
 // found returns the evidence that the tasks gathered, in order.
 func (w work) found(tasks ...task) []runtime.Evidence {
-	return slices.DeleteFunc(slices.Clone(w.evidence), func(e runtime.Evidence) bool { return !w.madeFor(runtime.CallOf(e.ID), tasks...) })
+	return lists.Filter(w.evidence, func(e runtime.Evidence) bool { return w.madeFor(runtime.CallOf(e.ID), tasks...) })
 }
