@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -64,6 +65,14 @@ func runOptions(c *cli.Context) (analyst.Options, error) {
 	return options, nil
 }
 
+// optionsAsUsage makes a usage error of a model or gate that does not exist, and leaves any other as it is.
+func optionsAsUsage(err error) error {
+	if _, mistaken := errors.AsType[analyst.OptionError](err); mistaken {
+		return usageError("%v", err)
+	}
+	return err
+}
+
 func threadFlag(c *cli.Context) string {
 	if c.IsSet("thread") {
 		return c.String("thread")
@@ -93,14 +102,6 @@ func resume(c *cli.Context, w *workspace.Workspace) error {
 		return err
 	}
 	return exitFor(s.carryOn(s.agent.Resume(c.Context, thread)))
-}
-
-// oneArgument returns the command's only argument. Listing is the command that shows the choices.
-func oneArgument(c *cli.Context, listing string) (string, error) {
-	if c.NArg() != 1 {
-		return "", usageError("%s needs one %s; see %s", c.Command.Name, c.Command.ArgsUsage, listing)
-	}
-	return c.Args().First(), nil
 }
 
 // exitFor turns how a run ended, which has been shown, into the exit code.

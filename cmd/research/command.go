@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"example.com/tickmark/internal/workspace"
 	"example.com/tickmark/runtime"
@@ -21,6 +20,9 @@ const (
 	exitAwaiting   = 3
 	exitIncomplete = 4
 )
+
+// errInterrupted ends a command that saves as it goes.
+var errInterrupted = errors.New("interrupted: what was finished is kept, and the same command carries on from there")
 
 func usageError(format string, args ...any) error {
 	return cli.Exit(fmt.Sprintf(format, args...), exitUsage)
@@ -58,9 +60,40 @@ func printJSON[T any](w io.Writer, rows []T) error {
 	return encoder.Encode(append([]T{}, rows...))
 }
 
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
 // canPrompt reports whether a person is there to answer.
 func canPrompt(c *cli.Context) bool {
 	return !c.Bool("json") && isTerminal(os.Stdin) && isTerminal(os.Stderr)
+}
+
+// parsedFlag returns the zero value for a flag that was not given.
+func parsedFlag[T any](c *cli.Context, name string, parse func(string) (T, error)) (value T, err error) {
+	if c.IsSet(name) {
+		if value, err = parse(c.String(name)); err != nil {
+			err = usageError("--%s: %v", name, err)
+		}
+	}
+	return value, err
+}
+
+// oneArgument returns the command's only argument. Listing is the command that shows the choices.
+func oneArgument(c *cli.Context, listing string) (string, error) {
+	if c.NArg() != 1 {
+		return "", usageError("%s needs one %s; see %s", c.Command.Name, c.Command.ArgsUsage, listing)
+	}
+	return c.Args().First(), nil
+}
+
+// commandLine returns a command that can be pasted into a shell, for the same workspace.
+func commandLine(c *cli.Context, command string, args ...string) string {
+	words := []string{"research", command}
+	if c.Bool("sample") {
+		words = append(words, "--sample")
+	}
+	for _, arg := range args {
+		if strings.Trim(strings.ToLower(arg), "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
+			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+		words = append(words, arg)
+	}
+	return strings.Join(words, " ")
 }

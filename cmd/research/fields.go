@@ -72,3 +72,14 @@ func (f field) whole() string {
 	}
 	return indented.String()
 }
+
+// briefArguments returns a call's values without the JSON around them.
+func briefArguments(arguments string) string {
+	var values []string
+	for _, field := range fieldsOf(arguments) {
+		if brief := field.brief(); brief != "" {
+			values = append(values, brief)
+		}
+	}
+	return strings.Join(values, " · ")
+}

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -15,7 +13,6 @@ import (
 	"example.com/tickmark/filings/edgar"
 	"example.com/tickmark/filings/library"
 	"example.com/tickmark/filings/query"
-	"example.com/tickmark/internal/terminal"
 	"example.com/tickmark/internal/workspace"
 )
 
@@ -54,60 +51,6 @@ func init() {
 			},
 		},
 	})
-}
-
-// documentRow is the JSON for one document.
-type documentRow struct {
-	File          string         `json:"file"`
-	Company       string         `json:"company"`
-	Form          string         `json:"form"`
-	PeriodEnd     filings.Date   `json:"period_end"`
-	Pages         int            `json:"pages"`
-	Status        library.Status `json:"status,omitempty"`
-	ID            string         `json:"id"`
-	Kind          filings.Kind   `json:"kind"`
-	CIK           int64          `json:"cik,omitempty"`
-	Tickers       []string       `json:"tickers,omitempty"`
-	FiscalYear    int            `json:"fiscal_year,omitempty"`
-	FiscalQuarter int            `json:"fiscal_quarter,omitempty"`
-	Filed         filings.Date   `json:"filed,omitempty"`
-	Accession     string         `json:"accession,omitempty"`
-	URL           string         `json:"url,omitempty"`
-}
-
-func newDocumentRow(h filings.Header) documentRow {
-	return documentRow{
-		File: h.File, Company: h.Company.Name, Form: h.Form, PeriodEnd: cmp.Or(h.PeriodEnd, h.Covers), Pages: h.PageCount,
-		ID: h.ID, Kind: h.Kind, CIK: h.Company.CIK, Tickers: h.Company.Tickers, Filed: h.Filed, Accession: h.Accession, URL: h.URL,
-		FiscalYear: h.FiscalYear, FiscalQuarter: h.FiscalQuarter,
-	}
-}
-
-func printDocuments(c *cli.Context, rows []documentRow) error {
-	if c.Bool("json") {
-		return printJSON(c.App.Writer, rows)
-	}
-	cells := make([][]string, len(rows))
-	for i, row := range rows {
-		form, pages := library.Sort(row.Kind, row.Form), "-"
-		if row.Pages > 0 {
-			pages = strconv.Itoa(row.Pages)
-		}
-		period := cmp.Or(row.PeriodEnd.String(), "-")
-		if row.PeriodEnd == 0 && row.FiscalQuarter != 0 {
-			period = fmt.Sprintf("FY%dQ%d", row.FiscalYear, row.FiscalQuarter)
-		}
-		cells[i] = []string{library.ShortID(row.ID), cmp.Or(row.Company, "-"), form, period, pages, filepath.Base(row.File)}
-	}
-	return terminal.Table(c.App.Writer, []string{"ID", "COMPANY", "FORM", "PERIOD END", "PAGES", "FILE"}, cells, 4)
-}
-
-func printHeaders(c *cli.Context, headers []filings.Header) error {
-	rows := make([]documentRow, len(headers))
-	for i, header := range headers {
-		rows[i] = newDocumentRow(header)
-	}
-	return printDocuments(c, rows)
 }
 
 func listFilings(c *cli.Context, w *workspace.Workspace) error {
@@ -151,16 +94,6 @@ func filteredDocuments(c *cli.Context, documents *library.Library) ([]filings.He
 	return slices.DeleteFunc(headers, func(h filings.Header) bool { return form != "" && !edgar.IsForm(h.Form, form) }), err
 }
 
-// parsedFlag returns the zero value for a flag that was not given.
-func parsedFlag[T any](c *cli.Context, name string, parse func(string) (T, error)) (value T, err error) {
-	if c.IsSet(name) {
-		if value, err = parse(c.String(name)); err != nil {
-			err = usageError("--%s: %v", name, err)
-		}
-	}
-	return value, err
-}
-
 func namedDocuments(c *cli.Context, documents *library.Library) (headers []filings.Header, err error) {
 	for _, name := range c.Args().Slice() {
 		header, err := documents.Find(c.Context, name)
@@ -199,47 +132,4 @@ func removeFilings(c *cli.Context, w *workspace.Workspace) error {
 	fmt.Fprintf(os.Stderr, "%d removed.\n", len(headers))
 	updateIndex(c, w)
 	return err
-}
-
-func correctFilings(c *cli.Context, w *workspace.Workspace) error {
-	fix, err := correctionFlags(c)
-	if err != nil {
-		return err
-	}
-	documents, err := w.Library(c.Context)
-	if err != nil {
-		return err
-	}
-	headers, err := namedDocuments(c, documents)
-	if err != nil {
-		return err
-	}
-	for i, header := range headers {
-		if headers[i], err = documents.Correct(c.Context, header.ID, fix); err != nil {
-			return err
-		}
-	}
-	return printHeaders(c, headers)
-}
-
-func correctionFlags(c *cli.Context) (library.Correction, error) {
-	fix := library.Correction{
-		Company: strings.TrimSpace(c.String("company")), Ticker: strings.TrimSpace(c.String("ticker")), CIK: int64(c.Uint("cik")),
-		Kind: filings.Kind(strings.ToLower(c.String("kind"))), FiscalYear: int(c.Uint("fiscal-year")),
-	}
-	var errs [4]error
-	fix.Form, errs[0] = parsedFlag(c, "form", query.ParseForm)
-	fix.PeriodEnd, errs[1] = parsedFlag(c, "period-end", query.ParseDate)
-	fix.YearEnd, errs[2] = parsedFlag(c, "year-end", query.ParseDate)
-	fix.Filed, errs[3] = parsedFlag(c, "filed", query.ParseDate)
-	if err := cmp.Or(errs[:]...); err != nil {
-		return fix, err
-	}
-	if !c.Args().Present() || fix == (library.Correction{}) {
-		return fix, usageError("name a document and what to correct, as in: research filings set report.pdf --form 10-K")
-	}
-	if err := fix.Check(); err != nil {
-		return fix, usageError("%v", err)
-	}
-	return fix, nil
 }

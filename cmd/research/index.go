@@ -52,7 +52,7 @@ func buildIndex(c *cli.Context, w *workspace.Workspace) error {
 		err = embedLibrary(c.Context, w, index, c.Bool("rerank"))
 	}
 	if errors.Is(err, context.Canceled) {
-		return errors.New("interrupted: what was finished is kept, and the same command carries on from there")
+		return errInterrupted
 	} else if err != nil {
 		return err
 	}

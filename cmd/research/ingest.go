@@ -79,7 +79,7 @@ func reportResults(c *cli.Context, w *workspace.Workspace, results []library.Res
 		fmt.Fprintln(os.Stderr, tally(counts))
 	}
 	if errors.Is(stopped, context.Canceled) {
-		return errors.New("interrupted: what was finished is kept, and the same command carries on from there")
+		return errInterrupted
 	}
 	if counts[library.Added]+counts[library.Held] > 0 {
 		updateIndex(c, w)

@@ -120,17 +120,6 @@ func (p *progress) callLine(tool, arguments string, width int) string {
 	return tool
 }
 
-// briefArguments returns a call's values without the JSON around them.
-func briefArguments(arguments string) string {
-	var values []string
-	for _, field := range fieldsOf(arguments) {
-		if brief := field.brief(); brief != "" {
-			values = append(values, brief)
-		}
-	}
-	return strings.Join(values, " · ")
-}
-
 func (p *progress) replan(plan todo.Plan, width int) []string {
 	earlier := p.plan.Items
 	if p.plan = plan; p.screen {
@@ -180,9 +169,4 @@ func checklist(items []todo.Item, paint terminal.Paint, width int) []string {
 		}
 	}
 	return lines
-}
-
-// fit makes anyone's text one line of at most width columns.
-func fit(text string, width int) string {
-	return terminal.Fit(terminal.Line(strings.Join(strings.Fields(text), " ")), width)
 }

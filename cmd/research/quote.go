@@ -16,6 +16,7 @@ import (
 
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/internal/terminal"
 	"example.com/tickmark/internal/workspace"
 	"example.com/tickmark/tools/livefinance"
@@ -131,9 +132,7 @@ func printQuotes(out io.Writer, quotes []charted, period string) error {
 			if slices.ContainsFunc(quotes, func(other charted) bool { return !slices.Contains(other.Notes, note) }) {
 				note = quote.Symbol + ": " + note
 			}
-			if !slices.Contains(notes, note) {
-				notes = append(notes, note)
-			}
+			notes = lists.AppendNew(notes, note)
 		}
 	}
 	if err := terminal.Table(out, []string{"SYMBOL", "NAME", "PRICE", "DAY", "MARKET VALUE", "AS OF"}, rows, 2, 3, 4); err != nil {

@@ -112,13 +112,3 @@ func printHit(out io.Writer, number int, hit hybridsearch.Hit, full bool) {
 	printIndented(out, hit.Highlight(terminal.Text(text), paint.Yellow))
 	fmt.Fprintln(out)
 }
-
-// printIndented wraps text that is already safe for a terminal.
-func printIndented(out io.Writer, text string) {
-	width, _ := screenSize(os.Stdout)
-	for line := range strings.Lines(text) {
-		for _, wrapped := range terminal.Wrap(strings.TrimSpace(line), min(width, 120)-4) {
-			fmt.Fprintln(out, "  ", wrapped)
-		}
-	}
-}

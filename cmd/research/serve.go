@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/tls"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -118,10 +117,7 @@ func serverConfig(c *cli.Context, w *workspace.Workspace) (config server.Config,
 	}
 	// A wrong model or gate shows now, not at the first question.
 	_, err = analyst.ForQuestion(c.Context, w, runtime.NewID(), config.Options)
-	if _, mistaken := errors.AsType[analyst.OptionError](err); mistaken {
-		err = usageError("%v", err)
-	}
-	return config, err
+	return config, optionsAsUsage(err)
 }
 
 // listen returns the listener and its host's name. Other machines are let in only by an address that says so.

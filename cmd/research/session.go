@@ -43,11 +43,8 @@ func openSession(c *cli.Context, w *workspace.Workspace, thread string, open ana
 		}
 	}
 	agent, err := open(c.Context, w, thread, options)
-	if _, mistaken := errors.AsType[analyst.OptionError](err); mistaken {
-		return nil, usageError("%v", err)
-	}
 	if err != nil {
-		return nil, err
+		return nil, optionsAsUsage(err)
 	}
 	s := &session{Context: c, agent: agent, thread: agent.Thread, paint: painter(os.Stderr), prompter: terminal.NewPrompter(os.Stdin, os.Stderr)}
 	name := s.thread
@@ -166,15 +163,6 @@ func (s *session) report(outcome runtime.Outcome, withPending bool) {
 	fmt.Fprintln(os.Stderr, strings.Join(append(lines, s.paint.Dim(tallyLine(outcome.Tally))), "\n"))
 }
 
-// rendered returns Markdown for standard output: laid out for a terminal, and as it is for a file.
-func rendered(markdown string) string {
-	if !isTerminal(os.Stdout) {
-		return terminal.Text(markdown) + "\n"
-	}
-	width, _ := screenSize(os.Stdout)
-	return terminal.Markdown(markdown, width, painter(os.Stdout))
-}
-
 func stateName(state runtime.State) string {
 	return strings.ToUpper(string(state[:1])) + strings.ReplaceAll(string(state[1:]), "_", " ")
 }
@@ -192,19 +180,4 @@ func tallyLine(tally runtime.Tally) string {
 		line += fmt.Sprintf(" · about $%.4f", cost)
 	}
 	return line
-}
-
-// commandLine returns a command that can be pasted into a shell, for the same workspace.
-func commandLine(c *cli.Context, command string, args ...string) string {
-	words := []string{"research", command}
-	if c.Bool("sample") {
-		words = append(words, "--sample")
-	}
-	for _, arg := range args {
-		if strings.Trim(strings.ToLower(arg), "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		words = append(words, arg)
-	}
-	return strings.Join(words, " ")
 }
