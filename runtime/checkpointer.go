@@ -71,3 +71,6 @@ func CheckAppend(length int64, events []Event) error {
 	}
 	return nil
 }
+
+// storedNow returns the time as every store will read it back.
+func storedNow() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }

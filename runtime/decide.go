@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 )
 
 // Decide checks a decision and stores it, once, without waiting for the thread's
@@ -22,7 +21,7 @@ func Decide(ctx context.Context, store Checkpointer, decision Decision) (Approva
 	if decision.Edit, err = checkEdit(approval, decision); err != nil {
 		return approval, fmt.Errorf("%w: %w", ErrBadDecision, err)
 	}
-	decision.Reason, decision.At = validText(decision.Reason), time.Now().UTC().Truncate(time.Microsecond)
+	decision.Reason, decision.At = validText(decision.Reason), storedNow()
 	if err := store.Decide(ctx, decision); err != nil {
 		return approval, err
 	}

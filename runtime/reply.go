@@ -1,7 +1,10 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cloudwego/eino/components/model"
@@ -61,4 +64,28 @@ func CheckReply(reply *schema.Message) error {
 		return &Error{Class: ClassBadReply, Message: "the model's reply was empty"}
 	}
 	return nil
+}
+
+// replyEvents returns the events that record a reply, mended so that any provider
+// will take it back: every call has an id of its own and an object for arguments.
+// A call whose arguments had to be replaced gets its error at once.
+func (h *history) replyEvents(original *schema.Message) []Event {
+	reply := *original
+	reply.Role, reply.Content, reply.ToolCalls = schema.Assistant, validText(reply.Content), slices.Clone(reply.ToolCalls)
+	events := []Event{{Type: EventReply, Message: &reply}}
+	for i := range reply.ToolCalls {
+		call, number := &reply.ToolCalls[i], h.Calls+1+i
+		events[0].FirstCall = h.Calls + 1
+		taken := func(other schema.ToolCall) bool { return other.ID == call.ID }
+		for extra := ""; call.ID == "" || h.callIDs[call.ID] || slices.ContainsFunc(reply.ToolCalls[:i], taken); extra += "x" {
+			call.ID = "call_" + strconv.Itoa(number) + extra
+		}
+		call.Type = cmp.Or(call.Type, "function")
+		call.Function.Arguments = validText(cmp.Or(strings.TrimSpace(call.Function.Arguments), "{}"))
+		if err := notAnObject(call.Function.Arguments); err != nil {
+			call.Function.Arguments = "{}"
+			events = append(events, Event{Type: EventToolResult, Result: &Result{Call: number, Tool: call.Function.Name, ToolResult: Failure(err)}})
+		}
+	}
+	return events
 }

@@ -130,7 +130,7 @@ func (r *run) commit(ctx context.Context, events ...Event) error {
 	if len(r.spent) > 0 {
 		events, r.spent = slices.Concat(r.spent, events), nil
 	}
-	h, now := r.history, time.Now().UTC().Truncate(time.Microsecond)
+	h, now := r.history, storedNow()
 	for i := range events {
 		e := &events[i]
 		e.Thread, e.Seq, e.Time = r.thread, h.seq+1, now

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 )
 
 // A step is the Host of one model call, tool call or review. It holds back the
@@ -114,7 +113,7 @@ func (s *step) Ask(ctx context.Context, request Request) (Decision, error) {
 		return *asked.Decision, nil
 	}
 	if asked == nil && !s.paused {
-		approval := Approval{ID: NewID(), Thread: s.run.thread, Call: s.call, Request: request, Asked: time.Now().UTC().Truncate(time.Microsecond)}
+		approval := Approval{ID: NewID(), Thread: s.run.thread, Call: s.call, Request: request, Asked: storedNow()}
 		if err := s.run.commit(ctx, Event{Type: EventApproval, Approval: &approval}); err != nil {
 			return Decision{}, err
 		}

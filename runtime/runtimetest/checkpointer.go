@@ -183,7 +183,6 @@ func (s suite) atomicAppend() {
 }
 
 func (s suite) listing() {
-
 	for id, age := range map[string]int{"middle": 1, "old": 2, "new": 0} {
 		row := rowOf(id, runtime.Done)
 		row.Updated = epoch.Add(-time.Duration(age) * time.Hour)
