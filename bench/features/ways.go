@@ -60,16 +60,14 @@ func (f feature) try(ctx context.Context, w way, labels pprof.LabelSet) (spent m
 	return spent, err
 }
 
-func inProcess(via string, use func(ctx context.Context, input string) (string, error)) way {
+func inProcess(via string, do use) way {
 	return way{via, func(ctx context.Context, input string) (string, *measure.Cost, error) {
-		output, err := use(ctx, input)
+		output, err := do(ctx, input)
 		return output, nil, err
 	}}
 }
 
-func library(use func(ctx context.Context, input string) (string, error)) way {
-	return inProcess(viaLibrary, use)
-}
+func library(do use) way { return inProcess(viaLibrary, do) }
 
 // tool calls one of the Eino tools, as another agent would.
 func (w *world) tool(name, arguments string) way {

@@ -106,8 +106,7 @@ func medians(queries []string, run func(string) (measure.Cost, error)) ([]string
 		elapsed, busy = append(elapsed, spent.Elapsed), append(busy, spent.CPU)
 	}
 	median := func(times []time.Duration) string {
-		slices.Sort(times)
-		return fmt.Sprintf("%.0f", times[len(times)/2].Seconds()*1000)
+		return fmt.Sprintf("%.0f", measure.Median(times).Seconds()*1000)
 	}
 	return []string{median(elapsed), median(busy)}, nil
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -71,10 +70,7 @@ func start(ctx context.Context, folders measure.Folders) error {
 }
 
 // median leaves out the first run, which makes the stores and fills the file cache.
-func median[T ~int64](runs []T) T {
-	sorted := slices.Sorted(slices.Values(runs[1:]))
-	return sorted[len(sorted)/2]
-}
+func median[T ~int64](runs []T) T { return measure.Median(runs[1:]) }
 
 func takeTurns(ctx context.Context, work string, sides []*side) error {
 	homes, err := os.MkdirTemp(work, "homes-")

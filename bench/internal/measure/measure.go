@@ -78,8 +78,8 @@ func Medians(rounds int, sides ...func() (time.Duration, error)) ([]time.Duratio
 	return medians, nil
 }
 
-// Median returns the middle one of some times, which it sorts.
-func Median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
+// Median returns the middle one of some times or sizes, which it sorts.
+func Median[T ~int64](values []T) T {
+	slices.Sort(values)
+	return values[len(values)/2]
 }
