@@ -4,6 +4,8 @@ package english
 import (
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Count returns "1 step" or "2 steps", for a noun whose plural adds an s.
@@ -37,4 +39,13 @@ func FirstFew(names []string, limit int, separator string) string {
 		return strings.Join(names[:limit], separator) + " and " + strconv.Itoa(len(names)-limit) + " more"
 	}
 	return strings.Join(names, separator)
+}
+
+// Capital starts a label with a capital, unless its first word has one inside: iPhone.
+func Capital(label string) string {
+	word, _, _ := strings.Cut(label, " ")
+	if first, size := utf8.DecodeRuneInString(label); size > 0 && word == strings.ToLower(word) {
+		return string(unicode.ToUpper(first)) + label[size:]
+	}
+	return label
 }

@@ -10,6 +10,7 @@ import (
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/amount"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/financials"
 )
@@ -175,9 +176,7 @@ func (c Chart) series() []string {
 
 func distinct(points []Point, of func(Point) string) (names []string) {
 	for _, p := range points {
-		if !slices.Contains(names, of(p)) {
-			names = append(names, of(p))
-		}
+		names = lists.AppendNew(names, of(p))
 	}
 	return names
 }

@@ -2,25 +2,17 @@ package report
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"example.com/tickmark/filings/amount"
+	"example.com/tickmark/internal/english"
 	"example.com/tickmark/runtime"
 )
 
 // Name returns what a piece of evidence is, without whose or when: "Revenue growth".
 func Name(e runtime.Evidence) string {
-	name := cmp.Or(e.Label, strings.ReplaceAll(e.Measure, "_", " "), string(e.Kind))
-	// A first word with a capital inside it, such as iPhone, is spelt that way.
-	word, _, _ := strings.Cut(name, " ")
-	if first, size := utf8.DecodeRuneInString(name); size > 0 && word == strings.ToLower(word) {
-		return string(unicode.ToUpper(first)) + name[size:]
-	}
-	return name
+	return english.Capital(cmp.Or(e.Label, strings.ReplaceAll(e.Measure, "_", " "), string(e.Kind)))
 }
 
 // Title returns whose it is, what and for when: "Apple Inc. · Revenue · FY2024".
@@ -62,14 +54,4 @@ func (r *Report) spell(formula string, write func(runtime.Evidence) string) stri
 // Join joins the parts that are not empty.
 func Join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
-}
-
-// WebAddress returns an http or https address fit to link to, without any user and password, or else "".
-func WebAddress(address string) string {
-	parsed, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" {
-		return ""
-	}
-	parsed.User = nil
-	return strings.NewReplacer(" ", "%20", "<", "%3C", ">", "%3E", `"`, "%22", `\`, "%5C").Replace(parsed.String())
 }

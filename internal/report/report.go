@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/internal/analyst"
@@ -53,17 +52,6 @@ type Section struct {
 	known   int
 	figures func() []check.Figure
 }
-
-// A Todo is an item of the plan, with the calls made for it and the ids of their evidence.
-type Todo struct {
-	Content  string      `json:"content"`
-	Status   todo.Status `json:"status,omitempty"`
-	Calls    []int       `json:"calls,omitempty"`
-	Evidence []string    `json:"evidence"`
-}
-
-// Dropped is the status of an item that a later plan left out.
-const Dropped todo.Status = "dropped"
 
 // Pages returns a document's pages, as filings.Holdings does.
 type Pages func(ctx context.Context, document string) ([]filings.Page, error)
@@ -136,32 +124,6 @@ func New(thread runtime.Thread, events []runtime.Event, pages Pages, secrets ...
 	return r
 }
 
-// cleaner returns a function that removes secrets, and characters that move the cursor or reorder text.
-func cleaner(secrets []string) func(string) string {
-	pairs := []string{"\r\n", "\n"}
-	for _, secret := range secrets {
-		pairs = append(pairs, secret, "(key removed)")
-	}
-	blot := strings.NewReplacer(pairs...)
-	return func(text string) string {
-		// The replacer copies even a text with nothing to replace.
-		if strings.Contains(text, "\r\n") || slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(text, secret) }) {
-			text = blot.Replace(text)
-		}
-		return Visible(text)
-	}
-}
-
-// Visible replaces the characters that move a cursor or reorder text.
-func Visible(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
 func (r *Report) gather(result *runtime.Result, clean func(string) string) {
 	r.tools[result.Call] = result.Tool
 	for _, e := range result.Evidence {
@@ -174,43 +136,6 @@ func (r *Report) gather(result *runtime.Result, clean func(string) string) {
 		}
 		r.position[e.ID], r.gathered = len(r.gathered), append(r.gathered, e)
 	}
-}
-
-// plan returns the section's last plan, and decodes none of the earlier ones.
-func (s *Section) plan() todo.Plan {
-	for _, event := range slices.Backward(s.states) {
-		if plan, ok := todo.FromEvent(*event); ok && plan.Call > 0 {
-			return plan
-		}
-	}
-	return todo.Plan{}
-}
-
-// todosOf is given the ids of each call's evidence.
-func (s *Section) todosOf(ids map[int][]string, clean func(string) string) []Todo {
-	slices.Sort(s.calls)
-	var todos []Todo
-	credited := map[int]bool{}
-	add := func(content string, status todo.Status, belongs func(call int) bool) {
-		item := Todo{Content: clean(content), Status: status, Evidence: []string{}}
-		for _, call := range s.calls {
-			if belongs(call) {
-				item.Calls, item.Evidence, credited[call] = append(item.Calls, call), append(item.Evidence, ids[call]...), true
-			}
-		}
-		if status != "" && status != Dropped || len(item.Evidence) > 0 {
-			todos = append(todos, item)
-		}
-	}
-	plan := s.plan()
-	for _, item := range plan.Items {
-		add(item.Content, item.Status, func(call int) bool { return plan.Credits(item, call) })
-	}
-	for _, item := range plan.Dropped {
-		add(item.Content, Dropped, func(call int) bool { return plan.Credits(item, call) })
-	}
-	add("", "", func(call int) bool { return !credited[call] })
-	return todos
 }
 
 // Evidence returns the thread's evidence with the given id.
@@ -281,5 +206,13 @@ func (s *Section) Caution() string {
 	return ""
 }
 
-// Title returns the item's words.
-func (t Todo) Title() string { return cmp.Or(t.Content, "Outside the plan") }
+// Body returns the answer without the lists of sources and calculations in its appendix.
+func (s *Section) Body() string {
+	body, appendix := check.Split(s.Answer)
+	for _, heading := range []string{"**Sources**\n\n", "**Calculations**\n\n"} {
+		before, list, _ := strings.Cut(appendix, heading)
+		_, after, _ := strings.Cut(list, "\n\n")
+		appendix = before + after
+	}
+	return body + strings.TrimSuffix(strings.TrimRight(appendix, "\n"), "\n\n---")
+}

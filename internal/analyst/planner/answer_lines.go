@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/tickmark/internal/english"
 	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 	"example.com/tickmark/tools/financials"
@@ -110,7 +111,7 @@ func (r *request) writeUnfound(d *draft, done work, unfound sheet) string {
 func (f *figureRequest) noteWholes(d *draft, s sheet) {
 	for _, one := range s {
 		if f.line(one.Metric).isWhole() && f.portionOf == "" {
-			d.notes = lists.AppendNew(d.notes, escape(capital(one.cells[0].Label))+" is the whole company's.")
+			d.notes = lists.AppendNew(d.notes, escape(english.Capital(one.cells[0].Label))+" is the whole company's.")
 		}
 	}
 }

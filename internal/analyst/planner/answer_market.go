@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings/metrics"
+	"example.com/tickmark/internal/english"
 	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
@@ -76,7 +77,7 @@ func (d *draft) measureTable(title string, evidence []runtime.Evidence) string {
 		if !fromFilings(e) && e.Period != "" { // fiscal labels differ between companies, and the dates say it
 			label += ", " + e.Period
 		}
-		label = escape(capital(label))
+		label = escape(english.Capital(label))
 		for cells[[2]string{e.Subject, label}].ID != "" {
 			label += " " // a second trade, holder or dividend gets a row of its own
 		}

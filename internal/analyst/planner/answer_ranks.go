@@ -10,6 +10,7 @@ import (
 
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/metrics"
+	"example.com/tickmark/internal/english"
 	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
@@ -108,7 +109,7 @@ func (f *figureRequest) rankings(d *draft, s sheet) []string {
 		for _, e := range ranked {
 			places = append(places, escape(e.Subject)+" "+d.cited(e))
 		}
-		lines = append(lines, fmt.Sprintf("%s, %s first: %s.", escape(capital(cells[0].Label)), word, strings.Join(places, "; ")))
+		lines = append(lines, fmt.Sprintf("%s, %s first: %s.", escape(english.Capital(cells[0].Label)), word, strings.Join(places, "; ")))
 	}
 	return lines
 }

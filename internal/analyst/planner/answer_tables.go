@@ -6,6 +6,7 @@ import (
 
 	"example.com/tickmark/filings/figures"
 	"example.com/tickmark/filings/metrics"
+	"example.com/tickmark/internal/english"
 	"example.com/tickmark/runtime"
 )
 
@@ -15,7 +16,7 @@ func (f *figureRequest) periodTable(d *draft, s sheet) string {
 	header := []string{"Company", "Period", "Dates"}
 	for _, one := range s {
 		if !slices.Contains(columns, one.Metric) {
-			columns, header = append(columns, one.Metric), append(header, escape(capital(one.cells[0].Label)))
+			columns, header = append(columns, one.Metric), append(header, escape(english.Capital(one.cells[0].Label)))
 		}
 	}
 	var rows [][]string
@@ -93,7 +94,7 @@ func (d *draft) lineTables(s sheet) string {
 		}
 		var rows [][]string
 		for _, one := range own {
-			row := []string{escape(one.Group), escape(capital(one.cells[0].Label))}
+			row := []string{escape(one.Group), escape(english.Capital(one.cells[0].Label))}
 			for _, n := range order {
 				if row = append(row, ""); n < len(one.cells) {
 					row[len(row)-1] = d.show(one.cells[n])

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/internal/lists"
@@ -70,15 +68,6 @@ func prose(label string) string {
 	_, whole := metrics.Lookup(label)
 	if _, start := metrics.Lookup(strings.Split(label, ",")[0]); whole || start {
 		return (&metrics.Metric{Label: label}).Prose()
-	}
-	return label
-}
-
-// capital starts a label with a capital, unless its first word has one inside: iPhone.
-func capital(label string) string {
-	word, _, _ := strings.Cut(label, " ")
-	if first, size := utf8.DecodeRuneInString(label); size > 0 && word == strings.ToLower(word) {
-		return string(unicode.ToUpper(first)) + label[size:]
 	}
 	return label
 }
