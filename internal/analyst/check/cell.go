@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings"
-	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/fiscal"
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
@@ -21,12 +20,9 @@ func (p *piece) readCells() {
 		if n.years == nil || p.end == 0 || !n.tabular() {
 			continue
 		}
-		cell := &piece{ID: p.ID, Subject: p.Subject, Aliases: p.Aliases, Source: p.Source, Label: n.caption(), Unit: "USD", call: p.call, dates: n.datesOf(p, n.column), value: n.Value}
+		cell := &piece{ID: p.ID, Subject: p.Subject, Aliases: p.Aliases, Source: p.Source, Label: n.caption(), Unit: cmp.Or(n.currency, "USD"), call: p.call, dates: n.datesOf(p, n.column), value: n.Value}
 		if row, err := query.ParseMetric(cell.Label); err == nil && cell.Label != "" {
 			cell.metric, cell.Measure = row, row
-		}
-		if code := amount.ParseUnit(currencyHeading().FindString(n.text)); code != "" {
-			cell.Unit = code
 		}
 		if n.Precision <= -2 {
 			cell.Unit += "/share"

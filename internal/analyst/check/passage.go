@@ -20,6 +20,8 @@ type number struct {
 	amount.Amount
 	// text is the whole passage or note, and line the number's own.
 	text, line string
+	// currency is the first that the text names, or "".
+	currency string
 	// scales are the powers of ten that a heading may give it.
 	scales []int32
 	// years head the columns of its table, of which it is in the one numbered column.
@@ -73,7 +75,7 @@ func numbersIn(text string, scale int32) []number {
 	if scale != 0 {
 		scales = []int32{scale}
 	}
-	amounts, end := findAmounts(text), 0
+	amounts, end, currency := findAmounts(text), 0, amount.ParseUnit(currencyHeading().FindString(text))
 	for line := range strings.Lines(text) {
 		end += len(line)
 		if scaleWord().MatchString(line) && readHeading(line).scale != 0 {
@@ -102,7 +104,7 @@ func numbersIn(text string, scale int32) []number {
 		}
 		columns, column := len(filter(amounts[:n], inColumn)), 0
 		for _, a := range amounts[:n] {
-			next := number{Amount: a, text: text, line: line, scales: scales}
+			next := number{Amount: a, text: text, line: line, currency: currency, scales: scales}
 			if (columns == len(years) || changes && columns > len(years) && column < len(years)) && inColumn(a) && a.Scale == 0 {
 				next.years, next.heads, next.lengths, next.column = years, heads, lengths, column
 				column++
@@ -200,7 +202,7 @@ func (j *judgement) equals(f *figure, n number) bool {
 		if unit = f.amount.Unit; kindOf(unit) == proportion && !n.tabular() || unit == amount.Percent && !strings.Contains(n.text, "%") && !strings.Contains(n.text, "ercent") {
 			return false
 		}
-		if code := amount.Currency(unit); code != "" && code != cmp.Or(amount.ParseUnit(currencyHeading().FindString(n.text)), code) {
+		if code := amount.Currency(unit); code != "" && code != cmp.Or(n.currency, code) {
 			return false
 		}
 	}

@@ -146,14 +146,14 @@ var variantEnding = lazy.Regexp(`_(?:growth_qoq|growth|change|cagr_\d+y)$`)
 // baseOf returns the metric of which a metric is the growth or change, or the metric itself.
 func baseOf(name string) string { return variantEnding().ReplaceAllString(name, "") }
 
-var changeWords = lazy.Regexp(`(?i)growth|change|cagr|return\b|gain|surprise|increase|decrease|decline|difference`)
+var changeWords = []string{"growth", "change", "cagr", "return ", "return,", "gain", "surprise", "increase", "decrease", "decline", "difference"}
 
 // isChange reports whether the value may be a rise or a fall, rather than a level.
 func (p *piece) isChange() bool {
 	if p.metric != "" {
 		return baseOf(p.metric) != p.metric || strings.Contains(p.metric, "change")
 	}
-	return p.worked() || p.Measure == "quoted_figure" || p.Measure == "assumption" || changeWords().MatchString(p.Measure+" "+p.Label)
+	return p.worked() || p.Measure == "quoted_figure" || p.Measure == "assumption" || containsAny(strings.ToLower(p.Measure+" "+p.Label+" "), changeWords)
 }
 
 // pair returns the two values that a calculation compares, the earlier first.
