@@ -180,7 +180,7 @@ func (f *figure) ahead(d dimension) []mention {
 		return nil
 	}
 	end := f.at
-	for end < len(s.tokens) && !contrasts.has(s.word(end)) && !vocabulary(" ; while whereas but ").has(s.word(end)) {
+	for end < len(s.tokens) && !contrasts.has(s.word(end)) && !vocabulary(" ; while whereas but above below ").has(s.word(end)) && (d != company || s.word(end) != "second") {
 		end++
 	}
 	found := slices.DeleteFunc(s.within(d, f.at, end), func(m mention) bool {

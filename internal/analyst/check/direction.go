@@ -108,7 +108,7 @@ func (f *figure) verb(now *figure) string {
 	for i := f.first - 1; i >= min(now.lead, f.lead) && s.word(i) != ";"; i-- {
 		word := s.word(i)
 		switch {
-		case (word == "up" || word == "down") && s.says(i-1, i, idioms):
+		case s.isIdiom(i):
 			return ""
 		case pace(word, p) != 0 && (!s.movesAnother(i) || f.from && i > now.at):
 			return word
@@ -131,7 +131,10 @@ func (f *figure) verb(now *figure) string {
 }
 
 // idioms are the verbs after which "up" and "down" give no direction.
-const idioms vocabulary = " held holds holding add adds added adding sum sums summed boil boils boiled comes round rounds rounded rounding break breaks broke broken lives lived ended ends wound "
+const idioms vocabulary = " held holds holding add adds added adding sum sums summed boil boils boiled comes round rounds rounded rounding break breaks broke broken lives lived ended ends wound " +
+	"rang ring rings ringing racked racks racking chalked notched clocked put puts putting piled served set wrote written paid pay paying laid "
+
+func (s *statement) isIdiom(i int) bool { return s.says(i, i+1, " up down ") && s.says(i-1, i, idioms) }
 
 // movesAnother reports whether the word at i has a subject of its own, as in "despite falling prices" and "a drop in China".
 func (s *statement) movesAnother(i int) bool {

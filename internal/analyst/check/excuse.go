@@ -16,7 +16,7 @@ func (j *judgement) excuse(f *figure) {
 		again := slices.ContainsFunc(j.figures, func(other *figure) bool {
 			return other.source == p && (p.valued() || j.shows(f, other.amount.Value, other.amount.Unit))
 		})
-		if !again && !slices.ContainsFunc(numbersOf(p), func(n number) bool { return j.repeats(f, n) }) {
+		if !again && !slices.ContainsFunc(j.numbersOf(p), func(n number) bool { return j.repeats(f, n) }) {
 			continue
 		}
 		if _, ok := j.bearsOut(f, p); ok && (telling || f.verbatim) {
@@ -39,6 +39,12 @@ func (f *figure) isAttributed() bool {
 	if s.says(0, len(s.tokens), " yes indeed confirmed right ") || agrees && !negated && !s.says(first, f.first, " if than ") {
 		return false
 	}
+	// "The 25% increase" and "your $50,000 portfolio" take the number for granted.
+	if noun := f.noun(); s.says(f.first-1, f.first, " the its your ") && !denial().MatchString(after) && !s.says(first, f.first, suppositions) {
+		if s.word(f.first-1) == "your" && (s.says(f.at+1, f.at+3, holdings) || f.amount.Unit == "shares") || s.word(f.first-1) != "your" && noun != "" && !sayings.has(noun) && !s.says(first, f.first, bearingOut) {
+			return false
+		}
+	}
 	return negated || usersOwn().MatchString(s.words(first, f.first)) || denial().MatchString(after) || s.says(first, f.first, suppositions)
 }
 
@@ -54,7 +60,7 @@ func (j *judgement) isCorrected(f *figure) bool {
 		return false
 	}
 	// "The $12 billion charge" takes over what the question called it, which is something else than was asked for.
-	if noun := f.noun(); noun != "" && j.question.says(0, len(j.question.tokens), vocabulary(" "+noun+" ")) && !vocabulary(" figure number estimate target ").has(noun) {
+	if noun := f.noun(); noun != "" && j.question.says(0, len(j.question.tokens), vocabulary(" "+noun+" ")) && !sayings.has(noun) || s.says(f.at+1, f.at+2, " spent paid earned reported generated ") {
 		return false
 	}
 	return slices.ContainsFunc(j.given[s.block.unit()], func(other *figure) bool {
@@ -76,7 +82,11 @@ func (f *figure) isSupposed() bool {
 }
 
 const (
-	negations    vocabulary = " not no nor never nothing none neither wasnt didnt isnt doesnt hasnt cannot cant "
+	negations vocabulary = " not no nor never nothing none neither wasnt didnt isnt doesnt hasnt cannot cant "
+	// sayings are what a number may be called without being asserted, and holdings what the portfolio's tools have figures for.
+	sayings      vocabulary = " figure number estimate target claim premise assumption mark level threshold "
+	holdings     vocabulary = " portfolio position stake holding holdings gain loss return profit cost weight weighting "
+	bearingOut   vocabulary = " support supports show shows confirm confirms find see match matches verify bear bears back report reports reconcile reach reached not than "
 	suppositions vocabulary = " if unless assuming assume suppose would should watch reconsider trigger "
 )
 

@@ -53,7 +53,7 @@ func (c claim) against(test func(mention) fit) string {
 func (j *judgement) misfit(f *figure, p *piece) string {
 	against := [dimensions]func(*figure, *piece) string{company: j.otherCompany, metric: j.otherMetric, part: j.otherPart, period: j.otherPeriod}
 	for _, d := range []dimension{company, metric, part, period} {
-		if claimed := against[d](f, p); claimed != "" && !j.tooWeak(f, p, d) {
+		if claimed := against[d](f, p); claimed != "" && (d == metric || !j.tooWeak(f, p, d)) {
 			return fmt.Sprintf("%s is %s, but the answer gives it as %s", p.ID, p.describe(), claimed)
 		}
 	}
@@ -132,16 +132,22 @@ func (j *judgement) otherMetric(f *figure, p *piece) string {
 	if head := f.changeHead(); head != "" && p.metric != "" && !p.isChange() {
 		return fmt.Sprintf("a change (%q)", head)
 	}
+	if _, _, compares := p.pair(); (compares || p.metric != "" && p.isChange()) && f.isShare() {
+		return "a share of something"
+	}
 	if j.unsignalled(f, p) {
 		return "something else"
 	}
-	if words := f.implied(p); words != "" {
+	if fit, words := f.implied(p); words != "" || fit && p.metric == "" && !f.in.cell && !f.isTied(metric) {
 		return words
 	}
 	if c.reach != beside && f.departs(p.Label) || f.isParaphrased(p) || p.metric == "" && (c.reach != beside && !p.worked() || j.echoes(f, p.Label)) {
 		return ""
 	}
-	return j.otherMeasure(f, p)
+	if claimed := j.otherMeasure(f, p); claimed != "" && !j.tooWeak(f, p, metric) {
+		return claimed
+	}
+	return ""
 }
 
 // otherMeasure returns the metric that a figure is claimed to be and a value is not, or "". A metric
@@ -177,6 +183,13 @@ func (f *figure) exceeds() bool {
 	return f.in.word(f.first-1) == "by" || kindOf(f.amount.Unit) == proportion && strings.HasPrefix(f.in.words(f.at+1, f.at+3), " "+f.mover)
 }
 
+// isShare reports whether a figure is a part of some whole: "17% of Amazon's revenue".
+func (f *figure) isShare() bool {
+	s := f.in
+	return f.amount.Unit == amount.Percent && f.moved == 0 && strings.HasPrefix(s.words(f.at+1, f.at+3), " of") &&
+		slices.ContainsFunc(s.within(metric, f.at, f.at+6), func(m mention) bool { return m.names[0] == "revenue" })
+}
+
 var forecastWords = lazy.Regexp(`(?i)target|estimat|consensus|expect|forecast|analyst|project|outlook|street|\best\b|\d\dE\b`)
 
 // speaksOfForecast looks in a statement's paragraph or row, and in all that heads it.
@@ -198,6 +211,12 @@ func (j *judgement) measures(p *piece, m mention) fit {
 	}
 	if strings.HasPrefix(strings.ToLower(p.Label), strings.ToLower(m.text)+" not ") {
 		return fits // "finance leases not within debt"
+	}
+	if p.worked() && len(keyWords(m.text)) > 1 && without(keyWords(m.text), keyWords(p.Label)) == nil {
+		return fits
+	}
+	if said == "pretax_income" && p.live() {
+		return moot // a holding is sold "before tax"
 	}
 	if said == "net_income" && strings.Contains(p.Measure, "_gain") {
 		return fits // a holding's profit

@@ -55,7 +55,7 @@ var cuePatterns = sync.OnceValue(func() map[cue][3]*regexp.Regexp {
 	patterns := map[cue][3]*regexp.Regexp{}
 	for _, c := range slices.Concat(marketCues, filingCues) {
 		patterns[c] = [3]*regexp.Regexp{
-			regexp.MustCompile(`(?:^| )(` + c.before + `)(?: (?:of|was|were|is|are|at|as|a|an|total|you|now|by|:|=))*$`),
+			regexp.MustCompile(`(?:^| )(` + c.before + `)(?: (?:of|was|were|is|are|at|as|a|an|total|average|you|now|by|:|=))*$`),
 			regexp.MustCompile(`^ (` + c.after + `)(?: |$)`),
 			regexp.MustCompile(`^ (` + c.head + `)$`),
 		}
@@ -76,14 +76,14 @@ func (s *statement) words(first, end int) string {
 	return text.String()
 }
 
-// implied returns the words by which a figure is something other than its evidence measures, or "" if any cue fits.
-func (f *figure) implied(p *piece) string {
+// implied reports whether any cue fits a figure's evidence, and otherwise returns the words by which it is something else.
+func (f *figure) implied(p *piece) (fit bool, conflicting string) {
 	const window = 8
 	cues := marketCues
 	if p.metric != "" && !f.namesMetricAfter() {
 		cues = filingCues
 	} else if !cued.has(p.Measure) {
-		return ""
+		return false, ""
 	}
 	const before, after, head = 0, 1, 2
 	texts := [3][]string{before: {notItself().ReplaceAllString(makesUp().ReplaceAllString(f.in.words(f.first-window, f.first), " weight"), "")}, after: {f.in.words(f.at+1, f.at+window)}}
@@ -96,7 +96,6 @@ func (f *figure) implied(p *piece) string {
 	if strings.HasPrefix(f.amount.Text, "+") && p.metric == "" && f.in.token(f.first-1).figure == nil && f.in.token(f.first-1).ids == nil {
 		texts[before] = append(texts[before], " up")
 	}
-	conflicting := ""
 	for _, c := range cues {
 		if c.kind != kindOf(p.Unit) {
 			continue
@@ -105,14 +104,14 @@ func (f *figure) implied(p *piece) string {
 			for _, text := range texts[place] {
 				if m := pattern.FindStringSubmatch(text); m != nil && m[1] != "" {
 					if containsAny(p.Measure, strings.Fields(c.measures)) {
-						return ""
+						return true, ""
 					}
 					conflicting = `"` + strings.ReplaceAll(m[1], "#", "…") + `"`
 				}
 			}
 		}
 	}
-	return conflicting
+	return false, conflicting
 }
 
 // signals are the words of which one must stand near a measure that is never the one meant by default.
@@ -126,7 +125,7 @@ var signals = map[string]func() *regexp.Regexp{
 // unsignalled reports whether evidence is of such a measure, and its figure's sentence, labels and headings don't say so.
 func (j *judgement) unsignalled(f *figure, p *piece) bool {
 	signal, s := signals[p.Measure], f.in
-	if signal == nil || f.contrasted || s.cell && f.hasOwnSubject() || f.noun() != "" {
+	if signal == nil || f.contrasted && s.within(period, f.at, f.trail) == nil || s.cell && f.hasOwnSubject() || f.noun() != "" {
 		return false
 	}
 	around := slices.Concat(append(statementsOf(slices.Concat(s.block.leads, s.block.headings)), s.labels(), []*statement{s, s.corner, s.section})...)
@@ -141,7 +140,7 @@ func (j *judgement) unsignalled(f *figure, p *piece) bool {
 	said := func(other *statement) bool {
 		return other != nil && signal().MatchString(j.plain[other.start:other.end])
 	}
-	return !slices.ContainsFunc(around, said) && (s.index > 0 || !signal().MatchString(j.question.words(0, len(j.question.tokens))))
+	return !slices.ContainsFunc(around, said) && (s.index > 0 && len(j.firstMentions[metric]) > 0 || !signal().MatchString(j.question.words(0, len(j.question.tokens))))
 }
 
 // namesMetricAfter reports whether a figure is followed by its own metric, as in "earned $5 billion in revenue".

@@ -205,7 +205,7 @@ func (j *judgement) bearsOut(f *figure, p *piece) (problem string, ok bool) {
 		return "", true
 	case p.Kind != runtime.KindPassage:
 		// A note's number, such as the value first reported, is not the evidence's own.
-		return problem, problem == "" && (f.attached() == nil || f.in.says(0, len(f.in.tokens), noted))
+		return problem, problem == "" && (f.attached() == nil || p.Kind == runtime.KindGap || f.in.says(0, len(f.in.tokens), noted))
 	}
 	if claimed := j.otherCompany(f, p); claimed != "" && f.claims[company].reach <= sentence {
 		return fmt.Sprintf("%s is about %s, but the answer gives the figure as %s's", p.ID, p.Subject, claimed), false
@@ -265,7 +265,7 @@ func (j *judgement) described(f *figure) *piece {
 	var found *piece
 	for _, p := range j.pieces {
 		if !p.valued() || p.worked() || j.inUnitOf(f, p.Unit) == nil || p.isChange() && f.moved == 0 && f.amount.Unit != amount.Percent ||
-			!slices.ContainsFunc(f.claims[metric].named, func(m mention) bool { return j.measures(p, m) == fits }) ||
+			!slices.ContainsFunc(f.claims[metric].named, func(m mention) bool { return j.measures(p, m) == fits && (m.names[0] != "ppe" || p.metric == "ppe") }) ||
 			!slices.ContainsFunc(f.claims[period].named, func(m mention) bool { return p.covers(m, false) == fits }) || j.misfit(f, p) != "" {
 			continue
 		}

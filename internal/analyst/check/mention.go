@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ var shorthand = map[string]string{
 	"operatingactivities": "operating_cash_flow", "opcashflow": "operating_cash_flow", "opcf": "operating_cash_flow", "operatingcash": "operating_cash_flow",
 	"earningsbeforeinteresttaxesdepreciationandamortization": "ebitda", "stinvestments": "short_term_investments", "ltdebt": "long_term_debt", "repurchases": "share_repurchases",
 	"repurchased": "share_repurchases", "boughtback": "share_repurchases", "buyingback": "share_repurchases", "buysback": "share_repurchases", "divs": "dividends_paid",
-	"taxbill": "income_tax",
+	"taxbill": "income_tax", "operatinglevel": "operating_income", "operatingline": "operating_income", "beforetax": "pretax_income", "beforetaxes": "pretax_income",
 }
 
 const (
@@ -90,10 +91,21 @@ func (j *judgement) findMentions(s *statement) []mention {
 		}
 		found = append(found, m)
 	}
+	found = s.withoutFormulas(found)
 	// In "more than Apple in FY2024", the only period is both sides'.
 	isPeriod := func(m mention) bool { return m.dimension == period }
 	if at := slices.IndexFunc(found, isPeriod); at > 0 && !slices.ContainsFunc(found[at+1:], isPeriod) && found[at-1].dimension == company && found[at-1].last == found[at].first-2 && !asides.has(s.word(found[at].first-1)) {
 		found[at].aside = false
+	}
+	return found
+}
+
+// withoutFormulas drops the metrics of a definition, such as "operating cash flow less capex", which names neither.
+func (s *statement) withoutFormulas(found []mention) []mention {
+	for i := len(found) - 1; i > 0; i-- {
+		if a, b := found[i-1], found[i]; a.dimension == metric && b.dimension == metric && vocabulary(" less minus plus ").has(strings.TrimSpace(s.words(a.last+1, b.first))) && !s.leadsFigure(b.last+1) {
+			found, i = slices.Delete(found, i-1, i+1), i-1
+		}
 	}
 	return found
 }
@@ -143,7 +155,7 @@ func (j *judgement) mentionAt(s *statement, i int) (mention, bool) {
 		// "By a wide margin" is an idiom.
 		return m, t.Word != "margin" || m.last > i || !s.says(i-4, i-1, " by ") || !s.says(i-3, i, " a some ")
 	}
-	if next := s.token(i + 1).figure; next != nil && next.amount.Unit == amount.Percent && vocabulary(" gross operating net ").has(t.Word) && s.token(i-1).Kind == query.Mark {
+	if next := cmp.Or(s.token(i+1).figure, s.token(i+2).figure); next != nil && (next.at == i+1 || s.word(i+1) == ":") && next.amount.Unit == amount.Percent && vocabulary(" gross operating net ").has(t.Word) && s.token(i-1).Kind == query.Mark {
 		m.dimension, m.names = metric, []string{t.Word + "_margin"}
 		return m, true
 	}
@@ -180,17 +192,17 @@ func (j *judgement) mentionAt(s *statement, i int) (mention, bool) {
 // setsAside reports whether the words before a mention make it the object of a comparison.
 func (s *statement) setsAside(m mention) bool {
 	i := m.first - 1
-	for vocabulary(" the its that . in of with to ").has(s.word(i)) && (m.dimension != metric || !metricAsides.has(s.word(i))) || m.dimension != metric && s.token(i).Kind == query.CompanyTerm {
+	for vocabulary(" the its their your that . in of with to ").has(s.word(i)) && (m.dimension != metric || !metricAsides.has(s.word(i))) || m.dimension != metric && s.token(i).Kind == query.CompanyTerm {
 		i--
 	}
 	word := s.word(i)
 	switch m.dimension {
 	case metric:
-		return s.isBackground(m) || asides.has(word) || metricAsides.has(word) && s.token(i-1).Kind != query.Mark || word == "on" && s.leadsOn(m)
+		return s.isBackground(m) || asides.has(word) || metricAsides.has(word) && s.token(i-1).Kind != query.Mark || word == "on" && s.leadsOn(m) || word == "under" || word == "near"
 	case period:
 		ranged := len(m.periods) > 0 && m.periods[0].ToYear != 0
 		dated := len(m.periods) > 0 && m.periods[0].Year != 0
-		return !ranged && (asides.has(word) || dated && (word == "over" || word == "on" || word == "after" || word == "before" || s.says(m.first-4, m.first-1, " after following ") && s.says(m.first-3, m.first, " a an ") && s.word(m.last+1) == ","))
+		return !ranged && (asides.has(word) || dated && (word == "over" && i > 0 || word == "on" || word == "after" || word == "before" || s.says(m.first-4, m.first-1, " after following ") && s.says(m.first-3, m.first, " a an ") && s.word(m.last+1) == ","))
 	case part:
 		return asides.has(word) || vocabulary(" by excluding despite thanks outside ").has(word)
 	default:
@@ -200,7 +212,7 @@ func (s *statement) setsAside(m mention) bool {
 
 // leadsOn tells "earned $2 billion on revenue of $9 billion" from "spent $2 billion on R&D".
 func (s *statement) leadsOn(m mention) bool {
-	return s.word(m.last+1) == "of" || baseOf(m.names[0]) == "revenue"
+	return s.word(m.last+1) == "of" || baseOf(m.names[0]) == "revenue" || m.names[0] == "*"
 }
 
 // restates reports whether next gives the closing date of the period just named.

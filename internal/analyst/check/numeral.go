@@ -33,9 +33,9 @@ func (j *judgement) amountsOf(s *statement) []amount.Amount {
 
 var (
 	letterScale = lazy.Regexp(`(?:^|[^\w.,$+−-])([-−+]?\d{1,4})([kKmMbB])\b`)
-	wordUnit    = lazy.Regexp(`(?i)(?:^|[^\w.,+−-])([-−+]?\d+|` + numberWords + `)[ -]?(fold|times|shares|pct|points)\b`)
+	wordUnit    = lazy.Regexp(`(?i)(?:^|[^\w.,+−-])([-−+]?\d+|` + numberWords + `)[ -]?(fold|times|shares|pct|points?)\b`)
 	// plainEndings are how [amount.Find] knows the endings of those two.
-	plainEndings = map[string]string{"k": " thousand", "m": " million", "b": " billion", "fold": "x", "times": "x", "shares": " shares", "pct": "%", "points": " pp"}
+	plainEndings = map[string]string{"k": " thousand", "m": " million", "b": " billion", "fold": "x", "times": "x", "shares": " shares", "pct": "%", "points": " pp", "point": " pp"}
 )
 
 // notLoose are forms, plans and windows that look like thousands or millions.
@@ -45,7 +45,7 @@ const notLoose vocabulary = " 4k 6k 8k 10k 401k 403b 1m 3m 6m 9m 12m 18m 24m 36m
 func (j *judgement) looseAmounts(s *statement) (found []amount.Amount) {
 	text := j.plain[s.start:s.end]
 	matches := letterScale().FindAllStringSubmatchIndex(text, -1)
-	if containsAny(text, []string{"fold", "times", "shares", "pct", "points"}) {
+	if containsAny(text, []string{"fold", "times", "shares", "pct", "point"}) {
 		matches = append(matches, wordUnit().FindAllStringSubmatchIndex(text, -1)...)
 	}
 	for _, at := range matches {
@@ -66,9 +66,9 @@ func (j *judgement) looseAmounts(s *statement) (found []amount.Amount) {
 }
 
 var (
-	timeAfter  = lazy.Regexp(`^[ -–]*(?i:(?:fiscal |calendar |trading |business |consecutive |straight )*(?:years?|quarters?|months?|weeks?|days?|hours?))\b`)
+	timeAfter  = lazy.Regexp(`^[ –-]*(?i:(?:fiscal |calendar |trading |business |consecutive |straight )*(?:years?|quarters?|months?|weeks?|days?|hours?))\b`)
 	nameBefore = lazy.Regexp(`(\p{Lu}[\pL&/]*|\pL+\p{Lu}\pL*|\b(?i:version|v))[ -]?$`)
-	nounAfter  = lazy.Regexp(`^ +\pL`)
+	nounAfter  = lazy.Regexp(`^ +\pL+`)
 	ratioLead  = lazy.Regexp(`(?i)\b(?:P/[ESB]|EV/EBITDA|multiple|EPS|share price)(?: ratio)?:?(?: +(?:of|is|was|at|about|around|roughly|near|just))* +~?$`)
 	notFigures = lazy.Regexp(`(?i)^\s*(?:#|no\.?|rank|pages?|items?|notes?|years?|fy|fiscal year|quarter|weeks|days|length|step|sources?)\s*$`)
 )
@@ -100,11 +100,23 @@ func (j *judgement) isFigure(s *statement, a amount.Amount) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
-	return fraction || !strings.ContainsRune("-–/#", last) && !strings.ContainsRune("-–/:", next) &&
+	return fraction || !strings.ContainsRune("-–/#", last) && !strings.ContainsRune("-–/:", next) && (j.isCountIn(s, a, after) ||
 		slices.ContainsFunc(j.citedAfter(a.End, s.end, 2), func(p *piece) bool {
-			const fewDigits = 2 // "3 priorities" is the writer's own count
-			return p.Kind == runtime.KindPassage && len(a.Digits) > fewDigits && nounAfter().MatchString(after) || p.valued() && (p.counts() || strings.TrimSpace(after) == "" && s.cell || len(j.citedAfter(a.End, s.end, 0)) > 0 && valueLead().MatchString(before))
-		})
+			return p.valued() && (p.counts() || strings.TrimSpace(after) == "" && s.cell || len(j.citedAfter(a.End, s.end, 0)) > 0 && valueLead().MatchString(before))
+		}))
+}
+
+// isCountIn reports whether a whole number counts something that its sentence cites a passage for.
+// "3 priorities" is the writer's own count, unless the passage has a number of them too.
+func (j *judgement) isCountIn(s *statement, a amount.Amount, after string) bool {
+	const fewDigits = 2
+	noun := nounAfter().FindString(after)
+	return slices.ContainsFunc(j.find(s.cited), func(p *piece) bool {
+		return p.Kind == runtime.KindPassage && (len(a.Digits) > fewDigits && (noun != "" || len(j.citedAfter(a.End, s.end, 0)) > 0) ||
+			noun != "" && slices.ContainsFunc(j.numbersOf(p), func(n number) bool {
+				return n.Unit == "" && nounAfter().FindString(n.text[n.End:]) == noun && hasLetter(strings.Join(j.telling(noun), ""))
+			}))
+	})
 }
 
 var valueLead = lazy.Regexp(`(?i)(?:\b(?:of|was|were|is|at|about|around|roughly|nearly|approximately|just|only|to|from|versus|against|vs\.?)|[:=~]|['’]s)\s*$`)

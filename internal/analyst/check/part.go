@@ -42,6 +42,14 @@ const vagueInParts vocabulary = " all other others more rest greater business se
 
 func (p *piece) isPart(m mention) bool { return slices.Contains(m.names, p.part) }
 
+// leadingPart returns a value's part or, for a calculation, that of its first input.
+func (p *piece) leadingPart() string {
+	if p.worked() && len(p.inputs) > 0 {
+		return p.inputs[0].leadingPart()
+	}
+	return p.part
+}
+
 // otherPart catches a segment's figure given as the company's or another segment's, and the reverse.
 func (j *judgement) otherPart(f *figure, p *piece) string {
 	s, c := f.in, f.claims[part]
@@ -86,7 +94,7 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 	return func(yield func(clue) bool) {
 		s, c := f.in, f.claims[part]
 		first, end := f.span()
-		own := foreground(s.within(part, first, end))
+		own := filter(s.within(part, first, end), func(m mention) bool { return !m.aside || s.leadsFigure(m.last+1) })
 		if c.reach == beside {
 			own = append(own, c.named...)
 		}
@@ -101,7 +109,7 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 		for _, label := range s.labels() {
 			whole = whole || label.says(0, len(label.tokens), totals) || own == nil && len(label.all(company)) > 0 && label != s.column && s.corner.all(part) == nil
 		}
-		if !yield(about(own, whole)) {
+		if s.says(0, f.at, " together ") || !yield(about(own, whole)) {
 			return
 		}
 		// Whichever part "its cloud unit" is, it is not the whole.
@@ -110,7 +118,7 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 		}
 		// A change, or the value that it is from, goes with the figure before it.
 		if at := slices.Index(s.figures, f); at > 0 && s.figures[at-1].value() != nil && (f.contrasted || f.moved != 0) &&
-			!yield(func(p *piece) bool { return p.part == s.figures[at-1].value().part }) {
+			!yield(func(p *piece) bool { return p.part == s.figures[at-1].value().leadingPart() }) {
 			return
 		}
 		refers := s.says(0, f.at, divisions+"its it there ") || len(s.within(metric, 0, f.at)) == 0

@@ -257,7 +257,10 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 			yearless = append(yearless, m)
 		}
 	}
-	inside := yearless != nil || s.says(0, len(s.tokens), partsOfYears) || c.reach >= above && j.speaksOfQuarters(s)
+	inside := yearless != nil || s.says(0, len(s.tokens), partsOfYears) || (c.reach >= above || s.cell && s.corner != nil && s.corner.speaksOfQuarters()) && j.speaksOfQuarters(s) ||
+		slices.ContainsFunc(s.all(period), func(m mention) bool {
+			return m.dated() && m.periods[0].Span != query.Year && p.covers(m, false) == fits
+		})
 	if f.other != nil && f.other.at > f.at && f.attached() != nil && c.reach == sentence && len(s.all(period)) == 1 {
 		return "" // "in 2024 ($5 [E1.1] to $6 [E1.2])" starts before it
 	}
@@ -277,6 +280,10 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 		if (c.reach != beside || m.first < f.at && !s.cell) && !p.live() && j.isPriceDay(m) || c.reach != beside && p.Measure == "change_percent" && m.months > 0 {
 			return moot
 		}
+		// A change between two periods may follow on from words for the first.
+		if earlier, _, compares := p.pair(); compares && c.reach != beside && f.claims[period].reach == sentence && earlier.covers(m, inside) == fits && slices.ContainsFunc(s.figures, func(other *figure) bool { return other.value() == earlier }) {
+			return fits
+		}
 		return p.covers(m, inside)
 	}
 	if len(c.named) == 2 && len(dated) == 1 && len(yearless) > 0 && c.reach == beside && slices.ContainsFunc(c.named, func(m mention) bool { return m.text == yearless[0].text }) {
@@ -285,6 +292,10 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 				return c.named[0].text + ", " + c.named[1].text
 			}
 		}
+	}
+	// Returns over every window end on one day, so only the window tells them apart.
+	if windows := filter(c.named, func(m mention) bool { return m.months > 0 }); windows != nil && strings.HasSuffix(p.Measure, "_return") {
+		c.named = windows
 	}
 	return c.against(test)
 }
@@ -320,7 +331,18 @@ func (j *judgement) speaksOfQuarters(s *statement) bool {
 	if s.corner != nil {
 		around = slices.Concat(around, s.corner.block.statements, s.labels())
 	}
-	return slices.ContainsFunc(around, func(other *statement) bool {
-		return slices.ContainsFunc(other.all(period), func(m mention) bool { return len(m.periods) > 0 && !m.dated() && m.periods[0].Span != query.Year }) || other.says(0, len(other.tokens), partsOfYears)
-	})
+	return slices.ContainsFunc(around, (*statement).speaksOfQuarters)
+}
+
+func (s *statement) speaksOfQuarters() bool {
+	return slices.ContainsFunc(s.all(period), func(m mention) bool { return len(m.periods) > 0 && !m.dated() && m.periods[0].Span != query.Year }) || s.says(0, len(s.tokens), partsOfYears)
+}
+
+// speaksOfPartOfYear reports whether a year that a figure is given for may only be the one that its quarter falls in.
+func (j *judgement) speaksOfPartOfYear(f *figure) bool {
+	s := f.in
+	return s.says(0, len(s.tokens), partsOfYears) || j.speaksOfQuarters(s) ||
+		slices.ContainsFunc(s.all(period), func(m mention) bool {
+			return len(m.periods) > 0 && m.periods[0].Span != query.Year && m.periods[0].Span != query.AnySpan
+		})
 }

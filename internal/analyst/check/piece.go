@@ -30,6 +30,8 @@ type piece struct {
 	numbers []number
 	// table holds all the cells of a passage, if the piece is one of them.
 	table []*piece
+	// series is the words that tell such a cell from all but those of other periods.
+	series string
 	// rivals and words are worked out on first use.
 	rivals *[dimensions][]*piece
 	words  []string
@@ -43,10 +45,11 @@ type ledger struct {
 	// parts holds the segments and products that some squeezed words may name.
 	parts   map[string][]string
 	scanned map[string][]query.Term
+	told    map[string][]string
 }
 
 func newLedger(evidence []runtime.Evidence) *ledger {
-	l := &ledger{byID: map[string]*piece{}, parts: map[string][]string{}, scanned: map[string][]query.Term{}}
+	l := &ledger{byID: map[string]*piece{}, parts: map[string][]string{}, scanned: map[string][]query.Term{}, told: map[string][]string{}}
 	var companies []filings.Company
 	for _, e := range evidence {
 		p := newPiece(e)

@@ -39,9 +39,15 @@ func (j *judgement) betterThan(f *figure, p *piece) (dimension, *piece) {
 		case company:
 			rival = j.pointedTo(f, p, rivals, j.companyClues(f))
 		case period:
+			if p.months() == 12 && wholeYear().MatchString(f.in.words(f.span())) {
+				rivals = filter(rivals, func(rival *piece) bool { return rival.months() == 12 })
+			}
 			rival = j.pointedTo(f, p, rivals, j.periodClues(f, p, rivals))
 		case metric:
-			rival = j.betterNamed(f, p, rivals)
+			// A passage's own words have decided what its numbers measure.
+			if p.table == nil {
+				rival = j.betterNamed(f, p, rivals)
+			}
 		default:
 			rival = j.pointedTo(f, p, rivals, j.partClues(f))
 		}
@@ -111,6 +117,8 @@ func (p *piece) topic() string {
 	switch {
 	case p.metric != "":
 		return p.metric
+	case p.series != "":
+		return p.series
 	case p.worked() || p.Measure == "quoted_figure" || p.Measure == "":
 		return p.Label
 	}

@@ -45,6 +45,7 @@ func (s *statement) trailOf(f *figure) int {
 			return end
 		case s.says(i-1, i, " of in ") && isContent(s.token(i).Term) && s.token(i+1).Kind == query.MetricTerm: // "of paper profit"
 		case i == f.at+1 && word == f.mover && f.relative && s.token(i+1).Kind == query.MetricTerm: // "3% less profit"
+		case s.word(i-1) == "same" && s.word(i+1) == "of": // "the same stretch of 2024"
 		case word == "by" && s.token(i+1).Kind == query.PeriodTerm:
 		case word == "," && fronted:
 			fronted = false

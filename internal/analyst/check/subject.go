@@ -35,3 +35,9 @@ func isContent(t query.Term) bool {
 
 const reporting vocabulary = " reached reaching hit totaled totalled totaling totalling came coming representing while whereas followed led ahead behind above below " +
 	"reflecting relative change following represents marks marking booked answer millions billions usd m b bn mm ended ending prior previous earlier ago same amounted logged stands "
+
+// clauseHasSubject is [figure.hasOwnSubject] for the words that no comma parts from a figure.
+func (f *figure) clauseHasSubject() bool {
+	first, end := f.clause()
+	return f.hasOwnSubject() && (f.in.cell || slices.ContainsFunc(f.in.tokens[first:end], func(t token) bool { return isContent(t.Term) }))
+}

@@ -130,6 +130,7 @@ var (
 	otherTime = lazy.Regexp(` (?:(?:#|\d+|an?|one|two|three|four|five|several|few|another|next|following|earlier|later|early|middle|first|second|third|final|last|previous|prior) (?:- )?(?:fiscal )?(?:year|quarter|month|decade)s?\b|` +
 		`(?:year|quarter|month|christmas|season)s? (?:before|after|earlier|later|ago|back|prior)\b|(?:f?q[1-4]|[1-4]q|fy|cy|ye)\d*\b|` +
 		`(?:previously|formerly|earlier|later|since|then|subsequently|eventually|afterwards?|originally|initially|ago|once|now|today|currently|latest|recently|recent)\b)`)
+	wholeYear   = lazy.Regexp(` (?:(?:full|whole)[ -]+year|annual|for the year)\b`)
 	thatTime    = lazy.Regexp(` (?:that|same) (?:fiscal )?(?:year|quarter|period)`)
 	shorterTime = lazy.Regexp(` (?:quarter|qtr|half|months|ytd|trailing|ttm|ltm|season|holiday)`)
 )
@@ -146,4 +147,12 @@ func (sc scope) unread() string {
 		text.WriteString(s.words(at, len(s.tokens)) + " …")
 	}
 	return text.String()
+}
+
+var yearToDate = lazy.Regexp(`\b(?:(?:nine|six)[ -]+months?|half|year[ -]+to[ -]+date|ytd|9m|h1)\b|from \w+ 1\b`)
+
+// isOfYearToDate reports whether a figure's sentence speaks of a part of a year, and its own words of no quarter.
+func (f *figure) isOfYearToDate() bool {
+	return yearToDate().MatchString(f.in.words(0, len(f.in.tokens))) &&
+		!slices.ContainsFunc(f.own(period).named, func(m mention) bool { return len(m.periods) > 0 && m.periods[0].Span == query.Quarter })
 }

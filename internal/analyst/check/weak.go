@@ -8,36 +8,73 @@ import (
 
 // tooWeak reports whether what a figure is read to be, in a dimension, is too unsure to fail a value that it shows and cites.
 //
-// A figure's own words and labels always count. A reading that is borrowed from further off counts
-// unless the answer itself shows that it has stopped applying.
+// Words that are tied to a figure always count. Any other reading counts unless the answer itself shows that it is not meant.
 func (j *judgement) tooWeak(f *figure, p *piece, d dimension) bool {
-	c := f.claims[d]
-	if c.reach == beside || f.in.cell || d != company && d != period {
+	if f.in.cell || d == part || f.isTied(d) {
 		return false
 	}
-	agrees := func(other *piece) bool {
-		return other.Subject == p.Subject && (d == company || other.end != 0 && other.alongside(p))
-	}
-	// The sentence is about this company or period already, and nothing since has named another.
-	settled := slices.ContainsFunc(f.in.figures, func(other *figure) bool {
-		return other.at < f.at && other.value() != nil && !other.contrasted && !f.in.closesBracket(other.at, f.at) && agrees(other.value()) &&
-			!slices.ContainsFunc(f.in.within(d, other.trail, f.at), func(m mention) bool {
-				// A date that follows another figure is that one's alone.
-				owner := f.in.ownerOf(m)
-				return d == company || owner == nil || m.first < owner.at
-			})
+	borrowed := f.claims[d].reach != beside
+	return borrowed && f.isSettled(p, d) || j.isTaken(f, p, d) || j.isWorking(f, p) || borrowed && d == company && f.isRenamed(p)
+}
+
+// isTied reports whether a claim is made in the words straight before a figure or after it.
+func (f *figure) isTied(d dimension) bool {
+	_, listed := f.respective(d)
+	return listed || f.claims[d].reach == beside && slices.ContainsFunc(f.claims[d].named, func(m mention) bool {
+		return m.first > f.at || m.first >= f.lead && (f.in.leadsFigure(m.last+1) || d == company && !f.in.says(m.last, f.at, breaks))
 	})
-	// What the reading describes is some other figure, of this sentence or one before it in the paragraph.
-	taken := slices.ContainsFunc(j.rivalsOf(p, d), func(rival *piece) bool {
-		return slices.ContainsFunc(c.named, func(m mention) bool {
-			return d == company && j.isAbout(rival, m) && f.shift() == 0 && j.otherPeriod(f, rival) == "" || d == period && rival.covers(m, false) == fits
-		}) && slices.ContainsFunc(f.in.block.statements[:f.in.index-f.in.block.statements[0].index+1], func(s *statement) bool {
-			return slices.Contains(s.cited, rival.ID) && slices.ContainsFunc(s.figures, func(other *figure) bool {
-				return other != f && !other.contrasted && j.shows(other, rival.value, rival.Unit)
+}
+
+// isSettled reports whether a figure's sentence is about the value's company, period or series already, and nothing since has named another.
+func (f *figure) isSettled(p *piece, d dimension) bool {
+	return slices.ContainsFunc(f.in.figures, func(other *figure) bool {
+		v := other.value()
+		if other.at >= f.at || v == nil || other.contrasted || f.in.closesBracket(other.at, f.at) || v.Subject != p.Subject {
+			return false
+		} else if d == metric {
+			return f.contrasted && v.inSeriesWith(p)
+		}
+		return (d == company || v.end != 0 && v.alongside(p)) && !slices.ContainsFunc(f.in.within(d, other.trail, f.at), func(m mention) bool {
+			// A date that follows another figure is that one's alone.
+			owner := f.in.ownerOf(m)
+			return d == company || owner == nil || m.first < owner.at
+		})
+	})
+}
+
+// isTaken reports whether what a figure is read to be is some other figure of its paragraph.
+func (j *judgement) isTaken(f *figure, p *piece, d dimension) bool {
+	described := func(other *piece) bool {
+		return slices.ContainsFunc(f.claims[d].named, func(m mention) bool {
+			switch d {
+			case company:
+				return j.isAbout(other, m) && f.shift() == 0 && j.otherPeriod(f, other) == ""
+			case period:
+				return other.covers(m, false) == fits
+			default:
+				return !f.contrasted && f.moved == 0 && kindOf(p.Unit) != proportion && other.Subject == p.Subject && (other.alongside(p) || other.live()) && j.measures(other, m) == fits
+			}
+		})
+	}
+	others := j.rivalsOf(p, d)
+	if d == metric {
+		others = slices.Concat(others, j.find(f.in.cited))
+	}
+	return slices.ContainsFunc(others, func(other *piece) bool {
+		return other.valued() && described(other) && slices.ContainsFunc(f.in.block.statements, func(s *statement) bool {
+			return slices.Contains(s.cited, other.ID) && slices.ContainsFunc(s.figures, func(g *figure) bool {
+				return g != f && (!g.contrasted || s == f.in && !g.from) && j.shows(g, other.value, other.Unit)
 			})
 		})
 	})
-	return settled || taken || d == company && f.isRenamed(p)
+}
+
+// isWorking reports whether a figure's sentence gives a calculation and all its inputs, of which the value is one.
+func (j *judgement) isWorking(f *figure, p *piece) bool {
+	cited := j.find(f.in.cited)
+	return slices.ContainsFunc(cited, func(result *piece) bool {
+		return len(result.inputs) > 1 && slices.Contains(result.inputs, p) && !slices.ContainsFunc(result.inputs, func(input *piece) bool { return !slices.Contains(cited, input) })
+	})
 }
 
 // isRenamed reports whether a figure's sentence has described a company, as "the chipmaker" does, since it last named one.

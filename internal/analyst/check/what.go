@@ -143,19 +143,16 @@ func (ph phrase) names(p *piece) bool {
 }
 
 // spellsOut reports whether a phrase has several words of a value's label, loosely strung: "operations brought in cash".
-// A long caption may share many with another's, so those don't count.
-func (ph phrase) spellsOut(p, other *piece) bool {
-	found := filter(p.labelWords(), func(word string) bool {
-		return ph.has(word) && (p.metric != "" || p.table != nil && !slices.Contains(other.labelWords(), word))
-	})
-	return len(found) > 1 && slices.ContainsFunc(found, func(word string) bool { return hasStem(ph.plain, word) })
+func (ph phrase) spellsOut(p *piece) bool {
+	found := filter(p.labelWords(), ph.has)
+	return p.metric != "" && len(found) > 1 && slices.ContainsFunc(found, func(word string) bool { return hasStem(ph.plain, word) })
 }
 
 // usualSenses are words that mean one measure unless something says otherwise.
 var usualSenses = map[string]string{
 	"net_income": "earn earned earns netted", "operating_cash_flow": "operations", "dividends_paid": "payout", "total_debt": "owed owes", "revenue_growth": "growth",
 	"high_52w": "high peak", "low_52w": "low trough", "weight": "weight weights weighting allocation", "research_and_development": "research",
-	"unrealized_gain": "gain unrealized profit", "portfolio_gain": "gain unrealized profit", "unrealized_gain_percent": "gain unrealized ahead return", "holding_value": "worth",
+	"unrealized_gain": "gain unrealized profit", "portfolio_gain": "gain unrealized profit", "unrealized_gain_percent": "gain unrealized ahead return", "holding_value": "worth", "portfolio_value": "worth",
 }
 
 // hints reports whether a phrase has a word that usually means what a value measures.
@@ -196,8 +193,8 @@ func (j *judgement) betterNamed(f *figure, p *piece, rivals []*piece) *piece {
 			if i > sentence && slices.ContainsFunc(j.used, rival.same) {
 				return false
 			}
-			hinted := rival.Standing == p.Standing && (i == 0 && f.clausePhrase().hints(rival) || i > sentence && ph.hints(rival) && !f.hasOwnSubject() && (f.in.index == 0 || f.in.block.group != nil))
-			return ph.names(rival) || hinted || i == 0 && ph.spellsOut(rival, p)
+			hinted := rival.Standing == p.Standing && (i == 0 && f.clausePhrase().hints(rival) || i > sentence && ph.hints(rival) && !f.clauseHasSubject() && (f.in.index == 0 || f.in.block.group != nil))
+			return ph.names(rival) || hinted || i == 0 && ph.spellsOut(rival)
 		})
 		if ph.names(p) || p.isChange() && slices.ContainsFunc(ph.metrics, func(m mention) bool { return !m.aside && m.names[0] == baseOf(p.metric) }) || i > 0 && f.hasUnknownName() {
 			return nil

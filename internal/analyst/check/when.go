@@ -32,7 +32,10 @@ func (j *judgement) periodClues(f *figure, p *piece, rivals []*piece) iter.Seq[c
 			own = append(own, filter(c.named, mention.pointsToOne)...)
 		}
 		if !yield(func(p *piece) bool {
-			return slices.ContainsFunc(own, func(m mention) bool { return p.isMeantBy(m, series) })
+			// "The year ended December 31" singles out none of several years.
+			return slices.ContainsFunc(own, func(m mention) bool {
+				return p.isMeantBy(m, series) && (m.month == 0 || p.live() || slices.ContainsFunc(series, func(other *piece) bool { return !other.isMeantBy(m, series) }))
+			})
 		}) {
 			return
 		}
@@ -42,7 +45,7 @@ func (j *judgement) periodClues(f *figure, p *piece, rivals []*piece) iter.Seq[c
 		if first, _ := f.span(); s.says(first, end, " now currently ") && !f.contrasted && c.reach > sentence && !p.live() && !yield(func(p *piece) bool { return p.isLatest(series) }) {
 			return
 		}
-		if s.says(f.lead, f.trail+2, otherTimes+"when after itself once ") && !p.isChange() || s.says(f.lead, f.at, " when after itself following previously earlier ") {
+		if s.says(f.lead, f.trail+2, otherTimes+"when after itself once started began opened ") && !p.isChange() || s.says(f.lead, f.at, " when after itself following previously earlier ") {
 			return
 		}
 		if working := f.working(); !working(p) && !yield(working) {

@@ -27,6 +27,13 @@ func (j *judgement) companyClues(f *figure) iter.Seq[clue] {
 				yield(named(nil, s.figures[at-1].meant))
 			} else if at+1 < len(s.figures) && s.says(f.at, s.figures[at+1].at, " on ") && s.keepsSubject(f, s.figures[at+1]) {
 				yield(named(nil, s.figures[at+1].meant))
+			} else if !s.says(0, f.trail+2, " rival peer competitor other ") {
+				// A description is of a company that the answer or the question has brought in somewhere.
+				mentions := j.question.all(company)
+				for _, first := range j.firstMentions[company] {
+					mentions = append(mentions, first.mention)
+				}
+				yield(named(mentions, filter(j.cited, func(p *piece) bool { return p.ID != f.value().ID })))
 			}
 			return
 		}

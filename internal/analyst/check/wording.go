@@ -130,7 +130,7 @@ func (f *figure) readMove(before int) {
 		// After an amount only a noun or a comparative speaks of it: "$5 billion rose" does not.
 		verb := strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || vocabulary(" up down rose fell grew shrank slid sank beat ▲ ▼ ↑ ↓ ").has(word)
 		// In "$5 billion less capex", the word subtracts.
-		verb = verb || word == "less" && s.word(i+1) != "than" && s.token(i+1).Kind != query.Mark
+		verb = verb || word == "less" && kindOf(f.amount.Unit) != proportion && s.token(i+1).Kind != query.Mark && !s.says(i+1, i+2, " than in on for during ")
 		if !verb && s.token(i+1).figure == nil && f.takeMove(word) {
 			return
 		}
@@ -144,7 +144,10 @@ func (f *figure) readMove(before int) {
 	// "A higher 35% margin" is no change, but "higher by 3%" is.
 	for i, linked := before, false; i >= 0; i-- {
 		t := s.token(i)
-		if (rises.has(t.Word) || falls.has(t.Word) || eithers.has(t.Word) || lifts.has(t.Word) || drags.has(t.Word) || linked) && !makesUp().MatchString(s.words(i-1, i+1)) && f.takeMove(t.Word) {
+		if (rises.has(t.Word) || falls.has(t.Word) || eithers.has(t.Word) || lifts.has(t.Word) || drags.has(t.Word) || linked) && !makesUp().MatchString(s.words(i-1, i+1)) && !s.isIdiom(i) && f.takeMove(t.Word) {
+			return
+		}
+		if t.Word == "off" && i == before && kindOf(f.amount.Unit) == proportion && f.takeMove("down") || (t.Word == "premium" || t.Word == "discount") && s.word(i+1) == "of" && f.takeMove(t.Word) {
 			return
 		}
 		if t.Word == ":" && kindOf(f.amount.Unit) == money && vocabulary(" fell rose grew ").has(s.word(i-1)) {
@@ -182,6 +185,7 @@ func (f *figure) readSign() {
 		f.lost = f.lost || s.speaksOfLoss(i)
 	}
 	f.lost = f.lost || inTheRed().MatchString(s.words(max(f.first-5, f.lead), f.at+6))
+	f.lost = f.lost || s.says(f.first-1, f.first, " used consumed absorbed drained ") && containsAny(s.word(f.first-2), []string{"activities", "operations"})
 	// A distance has no sign: "within 3% of its high".
 	f.unsigned = f.unsigned || s.word(f.first-1) == "within" || s.says(f.at+1, f.at+3, " away apart shy ")
 	near := true
@@ -236,7 +240,24 @@ func (f *figure) readLabels() {
 // mayBeFall reports whether an unknown word beside an unsigned change may be the one that gives its direction.
 func (f *figure) mayBeFall(p *piece) bool {
 	first, end := f.span()
-	return f.moved == 0 && makesUp().MatchString(f.in.words(f.first-2, f.first)) || f.moved == 0 && slices.ContainsFunc(f.in.tokens[min(max(first, f.first-4), f.at):min(end, f.at+6)], func(t token) bool {
+	if f.moved != 0 || f.in.says(f.first-1, f.first, " made returned earned delivered yielded ") {
+		return false
+	}
+	return makesUp().MatchString(f.in.words(f.first-2, f.first)) || slices.ContainsFunc(f.in.tokens[min(max(first, f.first-4), f.at):min(end, f.at+6)], func(t token) bool {
 		return isContent(t.Term) && !lifts.has(t.Word) && !t.Name() && !f.in.cell && !slices.ContainsFunc(p.vocabulary(), func(word string) bool { return strings.HasPrefix(t.Word, word) })
 	})
+}
+
+// speaksOfFall reports whether a fall is what a figure's sentence is about, or the question that it answers: "By $3 billion".
+func (j *judgement) speaksOfFall(f *figure) bool {
+	s := f.in
+	if !s.cell && f == j.figures[0] && !s.says(0, f.at, rises+lifts) && j.question.says(0, len(j.question.tokens), falls) && s.word(f.first-1) == "by" {
+		return true
+	}
+	for i := f.first - 1; i >= f.lead; i-- {
+		if word := s.word(i); rises.has(word) || falls.has(word) {
+			return falls.has(word) && s.word(i+1) == "in"
+		}
+	}
+	return false
 }

@@ -1,0 +1,144 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+
+	"example.com/tickmark/filings/amount"
+	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lazy"
+)
+
+var (
+	yearForm   = lazy.Regexp(`\b(?:19|20)\d\d\b`)
+	lengthForm = lazy.Regexp(`(?i)\b(three|six|nine|twelve) months`)
+	// headForm is a comparison of two years, which dates no column; or a date, a quarter or a year.
+	headForm = lazy.Regexp(`(\d{4} (?:vs\.?|versus|to|over|compared (?:to|with))(?: [Ff]iscal)? \d{4})|((?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ?\d{4}|\bQ[1-4] (?:FY ?)?(?:20)?\d\d\b)|\b((?:19|20)\d\d)\b`)
+)
+
+// periodsIn returns those that a line of heads, or a row's caption, names.
+func periodsIn(line string) (periods []when) {
+	newest := 0
+	for _, m := range headForm().FindAllStringSubmatch(line, -1) {
+		if said, err := query.ParsePeriod(strings.Replace(m[2], ",", ", ", 1)); err == nil && m[2] != "" {
+			periods = append(periods, when{Period: said, known: true})
+		} else if m[3] != "" {
+			periods, newest = append(periods, when{Year: digitsOf(m[3]), known: true}), max(newest, digitsOf(m[3]))
+		}
+	}
+	for i, p := range periods {
+		if len(periods) > 1 && p.Span == query.AnySpan && p.End == 0 {
+			periods[i].back, periods[i].Year = newest-p.Year, 0
+		}
+	}
+	return periods
+}
+
+// lengthsIn returns the months in a line such as "Three months ended June 30 | Six months ended June 30".
+func lengthsIn(line string) (months []int) {
+	for _, m := range lengthForm().FindAllStringSubmatch(line, -1) {
+		months = append(months, spelledNumber(m[1]))
+	}
+	return months
+}
+
+// A role is what a column holds.
+type role struct{ level, percent bool }
+
+// date gives a row's numbers their periods. Heads seldom line up with the columns of changes and
+// shares between the years, so those are told by their units and by the row's own arithmetic.
+func (t *table) date(slots []slot) {
+	if t.periods == nil {
+		return
+	}
+	roles := t.rolesOf(slots)
+	if roles == nil {
+		return
+	}
+	var levels []slot
+	for i, s := range slots {
+		if roles[i].level {
+			if s.number != nil {
+				s.when = t.periods[len(levels)]
+			}
+			levels = append(levels, s)
+		}
+	}
+	passed := 0
+	for i, s := range slots {
+		if roles[i].level {
+			passed++
+			continue
+		} else if s.number == nil {
+			continue
+		}
+		if roles[i].percent && s.Unit == "" {
+			s.Unit = amount.Percent
+		}
+		for at := 1; at < len(levels); at++ {
+			a, b := levels[at-1].number, levels[at].number
+			if a == nil || b == nil || a.when.months != b.when.months {
+				continue
+			}
+			if a.when.before(b.when) {
+				a, b = b, a
+			}
+			if s.isChangeOf(a, b) && (!s.change || at < passed && i > 2*len(levels)-1 && a.when.months != s.when.months) {
+				s.when, s.change = a.when, true
+			}
+		}
+		if !s.change && s.Unit == amount.Percent && i > 0 && roles[i-1].level && i+1 < len(slots) && slots[i-1].number != nil && len(slots) >= 2*len(levels) {
+			s.when = slots[i-1].when // a share of the total, beside its amount
+		}
+	}
+}
+
+func (w when) before(other when) bool {
+	return cmp.Or(other.back-w.back, int(w.End-other.End), w.Year-other.Year, w.Part-other.Part) < 0
+}
+
+// rolesOf tells a row's levels from the rest, or returns nil if they are not as many as the periods.
+func (t *table) rolesOf(slots []slot) []role {
+	roles := make([]role, len(slots))
+	amounts := slices.ContainsFunc(slots, func(s slot) bool { return s.number != nil && kindOf(s.Unit) != proportion })
+	var levels []*number
+	for i, s := range slots {
+		switch roles[i].percent = s.number != nil && s.Unit == amount.Percent; {
+		case len(slots) == len(t.periods):
+		case s.number == nil && !s.dash, s.number != nil && (roles[i].percent && amounts || s.Unit == amount.Points):
+			continue
+		case s.number != nil && len(levels) > 1 && s.followsFrom(levels):
+			continue
+		}
+		roles[i].level, levels = true, append(levels, s.number)
+	}
+	if known := t.roles[len(slots)]; known != nil && (amounts && len(slots) > len(t.periods) || len(levels) != len(t.periods)) {
+		return known
+	} else if len(levels) != len(t.periods) {
+		return nil
+	}
+	t.roles[len(slots)] = roles
+	return roles
+}
+
+// followsFrom reports whether a number is the change between two neighbours among some levels.
+func (n *number) followsFrom(levels []*number) bool {
+	for i := 1; i < len(levels); i++ {
+		if a, b := levels[i-1], levels[i]; a != nil && b != nil && (n.isChangeOf(a, b) || n.isChangeOf(b, a)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isChangeOf reports whether a number is the difference of two, or that as a percentage, give or take their rounding.
+func (n *number) isChangeOf(now, then *number) bool {
+	change := now.Value.Sub(then.Value)
+	near := func(value decimal.Decimal) bool {
+		return value.Abs().Sub(n.Value.Abs()).Abs().LessThanOrEqual(decimal.New(1, n.Precision))
+	}
+	return n.Unit != amount.Percent && near(change) || kindOf(n.Unit) != money && !then.Value.IsZero() && near(change.Shift(2).Div(then.Value))
+}

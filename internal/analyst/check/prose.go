@@ -1,0 +1,188 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lazy"
+)
+
+const moveLinks = `\s+(?:(?:of|by|approximately|about|nearly|over)\s+)*(?:\S+(?: billion| million)?,? or\s+)?$`
+
+var (
+	// A line of a PDF may end in the middle of a sentence, and the next then opens in lower case.
+	sentenceBreak = lazy.Regexp(`[.;!?]\s|\n\s*(?:\n|[•*-]|\(\d\)|\p{Lu})`)
+	abbreviated   = lazy.Regexp(`(?:\b\pL\.\pL|\b(?:Inc|Corp|Co|No|vs))$`)
+	fallLead      = lazy.Regexp(`(?i)\b(?:decreas\w+|declin\w+|down|fell|dropped|lower|reduc\w+)` + moveLinks)
+	riseLead      = lazy.Regexp(`(?i)\b(?:increas\w+|grew|up|rose|higher|growth)` + moveLinks)
+	lossLead      = lazy.Regexp(`(?i)\b(?:loss|negative)` + moveLinks)
+	moveTrail     = lazy.Regexp(`(?i)^ (?:(?:comparable sales|year-over-year|net) )?(?:(decrease|decline|reduction|drop|lower)|increase|growth|higher)\b`)
+	// trailEnd closes the words after a number that still speak of it.
+	trailEnd = lazy.Regexp(`[,:;(]| (?:and|or|but|while|with|which|driven|due|primarily|reflecting|compared|versus|from|to|as|including|offset|partially) `)
+	onlyList = lazy.Regexp(`^(?:,|,? and)\s+$`)
+	listMark = lazy.Regexp(`,\s+(?:and\s+)?|\s+and\s+`)
+	yearAgo  = lazy.Regexp(`(?i)prior year|previous year|a year (?:ago|earlier)|last year`)
+)
+
+// readProse says what each number outside a table is, from the words of its sentence.
+func (l *ledger) readProse(numbers []number) {
+	for len(numbers) > 0 {
+		n := numbers[0]
+		if n.tabular {
+			numbers = numbers[1:]
+			continue
+		}
+		start, end := sentenceAround(n.text, n.Start, n.End)
+		var sentence []*number
+		for ; len(numbers) > 0 && numbers[0].Start < end; numbers = numbers[1:] {
+			if n := &numbers[0]; !n.tabular && !n.isInName() {
+				sentence = append(sentence, n)
+			}
+		}
+		l.readSentence(sentence, start, end)
+	}
+}
+
+func sentenceAround(text string, start, end int) (int, int) {
+	const window = 600
+	first, last := max(0, start-window), min(len(text), end+window)
+	offset := first
+	for _, at := range sentenceBreak().FindAllStringIndex(text[first:last], -1) {
+		switch at := offset + at[0]; {
+		case text[at] == '.' && abbreviated().MatchString(text[max(0, at-6):at]):
+		case at < start:
+			first = at + 1
+		case at >= end:
+			return first, at
+		}
+	}
+	return first, last
+}
+
+// isInName reports whether a number is part of a name, as in "Microsoft 365".
+func (n number) isInName() bool {
+	return n.Unit == "" && n.Scale == 0 && len(n.Digits) <= 3 && nameBefore().MatchString(n.text[max(0, n.Start-24):n.Start])
+}
+
+// readSentence shares out the words from start to end among a sentence's numbers.
+func (l *ledger) readSentence(numbers []*number, start, end int) {
+	at := start
+	for i, n := range numbers {
+		stop := end
+		if i+1 < len(numbers) {
+			stop = max(numbers[i+1].Start, n.End)
+		}
+		lead, trail := n.text[min(at, n.Start):n.Start], n.text[n.End:stop]
+		if colon := strings.LastIndex(lead, ": "); colon >= 0 && len(l.telling(lead[colon:])) > 0 {
+			lead = lead[colon:]
+		}
+		if cut := trailEnd().FindStringIndex(trail); cut != nil {
+			trail = trail[:cut[0]]
+		}
+		at, n.name, n.rest = n.End+len(trail), lead+" "+trail, n.text[start:end]
+		n.readSign(trail)
+		n.when = l.whenIn(trail, lead, n.change)
+		if i == 0 {
+			continue
+		}
+		// "…or 9%", "…to $53 billion" and "…compared to 23%" go on about the same thing.
+		last := numbers[i-1]
+		if len(l.telling(lead)) == 0 && (len(l.telling(trail)) == 0 || !listMark().MatchString(lead)) {
+			n.name = last.name + " " + trail
+		}
+		if onlyList().MatchString(n.text[min(last.End, n.Start):n.Start]) && n.sign == 0 {
+			n.sign, n.change, n.signed = last.sign, last.change, last.signed
+		}
+	}
+	if len(numbers) > 1 && strings.Contains(numbers[0].rest, "respectively") || len(numbers) == 2 && strings.Count(numbers[0].rest, " and ") == 2 {
+		l.pairLists(numbers, start, end)
+	}
+}
+
+func (n *number) readSign(trail string) {
+	before, after := n.text[max(0, n.Start-60):n.Start], moveTrail().FindStringSubmatch(trail)
+	switch {
+	case fallLead().MatchString(before), after != nil && after[1] != "":
+		n.sign, n.change = -1, true
+	case n.Value.IsNegative() && !n.SignUnsure, lossLead().MatchString(before):
+		n.sign = -1
+	case riseLead().MatchString(before), after != nil:
+		n.sign, n.change = 1, true
+	}
+	n.signed = n.sign != 0
+}
+
+// whenIn returns the only period in the words after a number, or else in those before it. A change is not of the year that it is from.
+func (l *ledger) whenIn(trail, lead string, change bool) when {
+	for _, text := range []string{trail, lead} {
+		if yearAgo().MatchString(text) && !change {
+			return when{back: 1, known: text == trail}
+		}
+		terms := filter(l.scan(text), func(t query.Term) bool { return t.Kind == query.PeriodTerm })
+		if len(terms) == 1 && !terms[0].Period.Latest() && len(terms[0].Period.Expand()) == 1 && !strings.Contains(text, "compared") && !strings.Contains(text, "from") {
+			return when{Period: terms[0].Period, known: true}
+		} else if terms != nil {
+			break
+		}
+	}
+	return when{}
+}
+
+// pairLists gives each number of a list the matching name or year of another: "$5 and $6 in 2023 and 2024, respectively".
+func (l *ledger) pairLists(numbers []*number, start, end int) {
+	text := numbers[0].text
+	for first := 0; first < len(numbers); {
+		last := first
+		for last+1 < len(numbers) && onlyList().MatchString(text[min(numbers[last].End, numbers[last+1].Start):numbers[last+1].Start]) {
+			last++
+		}
+		run, from, to := numbers[first:last+1], start, end
+		if first > 0 {
+			from = min(numbers[first-1].End, run[0].Start)
+		}
+		if first = last + 1; first < len(numbers) {
+			to = max(numbers[first].Start, run[len(run)-1].End)
+		}
+		if len(run) > 1 {
+			after, _, _ := strings.Cut(text[run[len(run)-1].End:to], "respectively")
+			l.pairList(run, text[from:run[0].Start], strings.TrimRight(after, ", "))
+		}
+	}
+}
+
+func (l *ledger) pairList(run []*number, before, after string) {
+	for _, side := range []string{after, before} {
+		if periods := periodsIn(side); len(periods) == len(run) {
+			for i, n := range run {
+				n.name, n.when = before+" "+after, periods[i]
+			}
+			return
+		}
+		items := listMark().Split(yearForm().ReplaceAllString(strings.ReplaceAll(side, ", 20", " 20"), ""), -1)
+		if items = filter(items, hasLetter); len(items) < len(run) {
+			continue
+		} else if side == before {
+			items = items[len(items)-len(run):]
+		}
+		// The list's first and last items run into the sentence, whose words are every number's.
+		shared := before + " " + after
+		items = items[:len(run)]
+		length := max(len(strings.Fields(slices.MinFunc(items, func(a, b string) int { return len(a) - len(b) }))), 2)
+		for i, item := range items {
+			if words := strings.Fields(item); i == 0 {
+				items[i] = strings.Join(words[max(0, len(words)-length-1):], " ")
+			} else if i == len(items)-1 {
+				items[i] = strings.Join(words[:min(len(words), length+1)], " ")
+			}
+			shared = strings.Replace(shared, items[i], "", 1)
+		}
+		for i, n := range run {
+			n.name, n.rest, n.when = shared+" "+items[i], shared, run[len(run)-1].when
+		}
+		return
+	}
+	for _, n := range run {
+		n.name, n.when = before+" "+after, when{}
+	}
+}
