@@ -9,6 +9,8 @@ import (
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/fiscal"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/runtime"
 )
 
 // readCells makes a value of each number whose period the passage gives.
@@ -48,7 +50,7 @@ func (l *ledger) readCells(p *piece) {
 
 // metric returns the one that a row's caption names, or "".
 func (n number) metric() string {
-	name, _ := query.ParseMetric(strings.Trim(n.name, " \t:")) // most captions name none
+	name, _ := query.ParseMetric(strings.Trim(strings.ReplaceAll(n.name, "(loss)", ""), " \t:")) // most captions name none
 	return name
 }
 
@@ -80,6 +82,9 @@ func (w when) in(passage *piece) (d dates, ok bool) {
 			d.label = query.Period{}
 		}
 	case w.Year == 0:
+		d.end = filings.DateOf(passage.end.Time().AddDate(-w.back, 0, 0))
+	case w.months != 0 && own.Year != 0:
+		w.back = own.Year - w.Year
 		d.end = filings.DateOf(passage.end.Time().AddDate(-w.back, 0, 0))
 	case own.Year == 0 || w.Basis != query.Fiscal && own.Year != passage.end.Time().Year():
 		return d, false // the company's years and the calendar's differ, and it does not say which
@@ -116,9 +121,34 @@ func (j *judgement) otherRow(f *figure, p *piece, n number) string {
 	return ""
 }
 
-// otherColumn catches a number of one period that is given for another, which the passage has too.
+// otherReport catches a number in one report's prose, with no date of its own, that is given for another period.
+func (j *judgement) otherReport(f *figure, p *piece, n number) string {
+	s, c := f.in, f.claims[period]
+	if n.cell != nil || n.tabular || p.Kind != runtime.KindPassage || p.end == 0 || looksAway().MatchString(n.rest) || !n.change && yearAgo().MatchString(n.rest) ||
+		j.speaksOfForecast(s) || s.says(0, len(s.tokens), otherTimes) || f.contrasted {
+		return ""
+	}
+	said := slices.Concat(c.named, c.tolerated, s.all(period))
+	if !slices.ContainsFunc(said, mention.dated) && len(j.firstMentions[period]) <= len(s.all(period)) {
+		said = j.question.all(period)
+	}
+	said = filter(said, mention.dated)
+	if said == nil || slices.ContainsFunc(said, func(m mention) bool {
+		year := p.end.Time().Year()
+		return max(m.periods[0].End-p.end, p.end-m.periods[0].End) < 80 || p.cover(m, true, false) != conflicts ||
+			m.periods[0].End == 0 && (m.periods[0].Year == p.label.Year || m.periods[0].Year == year && m.periods[0].Basis != query.Fiscal) ||
+			m.periods[0].End != 0 && m.periods[0].End < p.end && p.end-m.periods[0].End < 360 && m.periods[0].Span != query.Year
+	}) {
+		return ""
+	}
+	return fmt.Sprintf("%s is from the report for %s (to %s), but the answer gives it as %s", p.ID, p.Period, p.End, said[0].text)
+}
+
+var looksAway = lazy.Regexp(`(?i)expect|will|plan|outlook|guidance|anticipat|estimat|intend|due|expir|matur|payable|subsequent|announc|\b(?:19|20)\d\d\b`)
+
+// otherColumn catches a number of one period that is given for another.
 func (j *judgement) otherColumn(f *figure, p *piece, n number) string {
-	c := f.claims[period]
+	s, c := f.in, f.claims[period]
 	if n.cell == nil || c.reach == somewhere && len(j.firstMentions[period]) > 0 || c.reach != beside && f.in.says(f.lead, f.trail+2, otherTimes) {
 		return ""
 	}
@@ -126,7 +156,9 @@ func (j *judgement) otherColumn(f *figure, p *piece, n number) string {
 		return func(m mention) fit { return cell.cover(m, cell.months() == 0 || j.speaksOfPartOfYear(f), n.change) }
 	}
 	claimed := c.against(under(n.cell))
-	if claimed == "" || j.tooWeak(f, n.cell, period) || !slices.ContainsFunc(n.cell.table, func(other *piece) bool {
+	// Where a column's dates are only worked out from its year, another column must bear the answer out.
+	sure := c.reach == beside && (!n.tabular || n.when.months+int(n.when.End) != 0) && !s.says(f.lead, f.trail+3, beginnings) && !slices.ContainsFunc(c.named, func(m mention) bool { return !m.dated() })
+	if claimed == "" || j.tooWeak(f, n.cell, period) || !sure && !slices.ContainsFunc(n.cell.table, func(other *piece) bool {
 		return other.inSeriesWith(n.cell) && other.Unit == n.cell.Unit && slices.ContainsFunc(c.named, func(m mention) bool { return under(other)(m) == fits })
 	}) {
 		return ""

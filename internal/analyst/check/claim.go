@@ -60,7 +60,7 @@ func (f *figure) own(d dimension) claim {
 		return c
 	}
 	nearest := before[len(before)-1]
-	if nearest.aside && s.leadsFigure(nearest.last+1) && (s.word(nearest.last+1) != "at" || d == metric) {
+	if nearest.aside && s.leadsFigure(nearest.last+1) && (s.word(nearest.last+1) != "at" || d == metric) && !s.qualifies(nearest) {
 		nearest.aside = false
 		return claim{named: append(c.named, nearest), tolerated: c.tolerated}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
@@ -16,7 +17,7 @@ var (
 	yearForm   = lazy.Regexp(`\b(?:19|20)\d\d\b`)
 	lengthForm = lazy.Regexp(`(?i)\b(three|six|nine|twelve) months`)
 	// headForm is a comparison of two years, which dates no column; or a date, a quarter or a year.
-	headForm = lazy.Regexp(`(\d{4} (?:vs\.?|versus|to|over|compared (?:to|with))(?: [Ff]iscal)? \d{4})|((?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ?\d{4}|\bQ[1-4] (?:FY ?)?(?:20)?\d\d\b)|\b((?:19|20)\d\d)\b`)
+	headForm = lazy.Regexp(`(?i)(\d{4} (?:vs\.?|versus|to|over|compared (?:to|with))(?: fiscal)? \d{4})|((?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ?\d{4}|\bQ[1-4] (?:FY ?)?(?:20)?\d\d\b)|\b((?:19|20)\d\d)\b`)
 )
 
 // periodsIn returns those that a line of heads, or a row's caption, names.
@@ -25,6 +26,10 @@ func periodsIn(line string) (periods []when) {
 	for _, m := range headForm().FindAllStringSubmatch(line, -1) {
 		if said, err := query.ParsePeriod(strings.Replace(m[2], ",", ", ", 1)); err == nil && m[2] != "" {
 			periods = append(periods, when{Period: said, known: true})
+		} else if last := len(periods) - 1; m[3] != "" && last >= 0 && periods[last].End != 0 && !strings.Contains(line, "|") {
+			// "May 31, 2021 and 2020"
+			day := periods[last].End.Time()
+			periods = append(periods, when{End: filings.DateOf(day.AddDate(digitsOf(m[3])-day.Year(), 0, 0)), known: true})
 		} else if m[3] != "" {
 			periods, newest = append(periods, when{Year: digitsOf(m[3]), known: true}), max(newest, digitsOf(m[3]))
 		}
@@ -37,12 +42,14 @@ func periodsIn(line string) (periods []when) {
 	return periods
 }
 
-// lengthsIn returns the months in a line such as "Three months ended June 30 | Six months ended June 30".
-func lengthsIn(line string) (months []int) {
-	for _, m := range lengthForm().FindAllStringSubmatch(line, -1) {
-		months = append(months, spelledNumber(m[1]))
+// lasting shares out, among some periods, the lengths in a text such as "Three months ended | Six months ended".
+func lasting(periods []when, text string) []when {
+	if lengths := lengthForm().FindAllStringSubmatch(text, -1); len(lengths) > 0 && len(periods)%len(lengths) == 0 {
+		for i := range periods {
+			periods[i].months = spelledNumber(lengths[i*len(lengths)/len(periods)][1])
+		}
 	}
-	return months
+	return periods
 }
 
 // A role is what a column holds.
@@ -67,31 +74,39 @@ func (t *table) date(slots []slot) {
 			levels = append(levels, s)
 		}
 	}
-	passed := 0
 	for i, s := range slots {
-		if roles[i].level {
-			passed++
-			continue
-		} else if s.number == nil {
+		if roles[i].level || s.number == nil {
 			continue
 		}
 		if roles[i].percent && s.Unit == "" {
 			s.Unit = amount.Percent
 		}
-		for at := 1; at < len(levels); at++ {
-			a, b := levels[at-1].number, levels[at].number
-			if a == nil || b == nil || a.when.months != b.when.months {
-				continue
-			}
-			if a.when.before(b.when) {
-				a, b = b, a
-			}
-			if s.isChangeOf(a, b) && (!s.change || at < passed && i > 2*len(levels)-1 && a.when.months != s.when.months) {
-				s.when, s.change = a.when, true
-			}
-		}
+		s.dateChange(levels, len(filter(roles[:i], func(r role) bool { return r.level })))
 		if !s.change && s.Unit == amount.Percent && i > 0 && roles[i-1].level && i+1 < len(slots) && slots[i-1].number != nil && len(slots) >= 2*len(levels) {
 			s.when = slots[i-1].when // a share of the total, beside its amount
+		}
+	}
+}
+
+// dateChange finds the two levels of its row that a number is the change between. Neighbours come first, and
+// among them the last of the levels that precede it.
+func (n *number) dateChange(levels []slot, preceding int) {
+	for apart := 1; apart < len(levels); apart++ {
+		for step := range len(levels) - apart {
+			at := (max(preceding-1-apart, 0) + step) % (len(levels) - apart)
+			now, then := levels[at].number, levels[at+apart].number
+			if now == nil || then == nil || now.when.months != then.when.months {
+				continue
+			} else if now.when.before(then.when) {
+				now, then = then, now
+			}
+			if n.isChangeOf(now, then) {
+				const halfYear = 180
+				if n.when, n.change = now.when, true; now.when.End != 0 {
+					n.basis = map[bool]string{true: sequential, false: annual}[now.when.End-then.when.End < halfYear]
+				}
+				return
+			}
 		}
 	}
 }

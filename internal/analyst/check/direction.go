@@ -13,7 +13,7 @@ const (
 	rises vocabulary = " up rose rise rises risen rising grew grow grows grown growing increase increased increases increasing climbed climb climbs climbing gained gain gains gaining " +
 		"jumped jump jumps jumping surged surge surges surging soared soars soaring expanded expands expanding expansion advanced rallied rally rebounded appreciated ballooned leapt leaped leaping " +
 		"rocketed skyrocketed swelled swelling boosted spiked upswing uptick firmed vaulted ▲ ↑ "
-	falls vocabulary = " down fell fall falls fallen falling decline declined declines declining decrease decreased decreases decreasing dropped drop drops dropping shrank shrunk shrinks shrinking " +
+	falls vocabulary = " down fell fall falls fallen falling decline declined declines declining decrease decreased decreases decreasing dropped drop drops dropping shrink shrank shrunk shrinks shrinking " +
 		"slipped slips slipping slid slide slides sliding dipped dip dips dipping contracted contracting contraction plunged plunge plunging plummeted plummeting tumbled tumble tumbling sank sunk sinking slumped slump slumping " +
 		"eased easing compressed compression reduced reduction cut retreated shed trimmed pared lowered sagged cratered collapsed collapse shrinkage drawdown pullback softened slashed dwindled receded nosedived ▼ ↓ "
 	// aboves and belows only compare.
@@ -45,7 +45,7 @@ func way(word string, p *piece) int {
 
 // wanted reports whether more of a measure is plainly better.
 func (p *piece) wanted() bool {
-	return containsAny(p.topic(), []string{"margin", "revenue", "income", "profit", "eps", "cash"}) && !containsAny(p.topic(), []string{"cost", "tax", "_to_", "_of_", "gap"})
+	return containsAny(strings.ToLower(p.topic()), []string{"margin", "revenue", "income", "profit", "eps", "cash"}) && !containsAny(p.topic(), []string{"cost", "tax", "_to_", "_of_", "gap"})
 }
 
 // pace is [way], and for a rate of growth also reads "slowed" and its like.
@@ -134,7 +134,9 @@ func (f *figure) verb(now *figure) string {
 const idioms vocabulary = " held holds holding add adds added adding sum sums summed boil boils boiled comes round rounds rounded rounding break breaks broke broken lives lived ended ends wound " +
 	"rang ring rings ringing racked racks racking chalked notched clocked put puts putting piled served set wrote written paid pay paying laid "
 
-func (s *statement) isIdiom(i int) bool { return s.says(i, i+1, " up down ") && s.says(i-1, i, idioms) }
+func (s *statement) isIdiom(i int) bool {
+	return s.says(i, i+1, " up down ") && s.says(i-1, i, idioms+"a an ") || s.says(i, i+1, " gains gain ") && s.says(i+1, i+2, " were was ")
+}
 
 // movesAnother reports whether the word at i has a subject of its own, as in "despite falling prices" and "a drop in China".
 func (s *statement) movesAnother(i int) bool {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/internal/lazy"
@@ -24,9 +25,15 @@ func (j *judgement) excuse(f *figure) {
 			return
 		}
 	}
-	if f.users = j.wasAsked(f) && (j.inQuotes(f) || f.isAttributed() || j.isCorrected(f)); f.users || f.isSupposed() {
+	if f.users = j.wasAsked(f) && (j.isEchoed(f) || f.isAttributed() || j.isCorrected(f)); f.users || f.isSupposed() {
 		f.Standing, f.Problem = runtime.Estimate, ""
 	}
+}
+
+// isEchoed reports whether a number is in a quotation within a sentence. One that is the whole sentence is a line that the answer offers.
+func (j *judgement) isEchoed(f *figure) bool {
+	before, _, _ := strings.Cut(strings.ReplaceAll(j.plain[f.in.start:f.Start], "“", `"`), `"`)
+	return j.inQuotes(f) && hasLetter(before)
 }
 
 // isAttributed reports whether a number is denied, supposed or given as the user's, rather than asserted.
@@ -59,8 +66,8 @@ func (j *judgement) isCorrected(f *figure) bool {
 	if cites || f.first > 0 && !s.says(f.first-1, f.first, " the that a an no than of from so but ; ") || s.says(0, len(s.tokens), " yes indeed ") {
 		return false
 	}
-	// "The $12 billion charge" takes over what the question called it, which is something else than was asked for.
-	if noun := f.noun(); noun != "" && j.question.says(0, len(j.question.tokens), vocabulary(" "+noun+" ")) && !sayings.has(noun) || s.says(f.at+1, f.at+2, " spent paid earned reported generated ") {
+	// "The $12 billion charge" and "a margin of 50%" assert it.
+	if noun := f.noun(); noun != "" && !sayings.has(noun) || s.word(f.first-1) == "of" && f.own(metric).named != nil || s.says(f.at+1, f.at+2, " spent paid earned reported generated ") {
 		return false
 	}
 	return slices.ContainsFunc(j.given[s.block.unit()], func(other *figure) bool {

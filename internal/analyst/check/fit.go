@@ -71,6 +71,9 @@ func (j *judgement) otherCompany(f *figure, p *piece) string {
 	if p.Subject == wholePortfolio && (f.claims[company].reach >= above || f.in.says(f.lead, f.trail+2, " portfolio total overall combined ")) {
 		return ""
 	}
+	if p.Measure == "weight" && !slices.ContainsFunc(f.claims[company].named, func(m mention) bool { return m.names[0] != wholePortfolio }) {
+		return ""
+	}
 	if c := f.claims[company]; c.reach == sentence && f.hasNickname() || c.reach == somewhere && slices.ContainsFunc(f.in.all(company), func(m mention) bool { return m.first > f.at && f.in.word(m.first-1) == "from" && j.isAbout(p, m) }) {
 		return ""
 	}
@@ -79,7 +82,7 @@ func (j *judgement) otherCompany(f *figure, p *piece) string {
 		return ""
 	}
 	// A part's name may tell whose it is: "Google Cloud".
-	if c := f.claims[part]; c.reach == beside && slices.ContainsFunc(c.named, func(m mention) bool {
+	if c := f.claims[part]; c.reach <= sentence && slices.ContainsFunc(c.named, func(m mention) bool {
 		return p.isPart(m) && len(m.names) == 1 && (f.claims[company].reach != beside || len(f.in.within(company, 0, m.first)) == 0 && !f.in.cell)
 	}) {
 		return ""
@@ -135,6 +138,9 @@ func (j *judgement) otherMetric(f *figure, p *piece) string {
 	if _, _, compares := p.pair(); (compares || p.metric != "" && p.isChange()) && f.isShare() {
 		return "a share of something"
 	}
+	if p.Measure == "total_return" && len(f.in.figures) == 1 && withoutDividends().MatchString(f.in.words(0, len(f.in.tokens))) {
+		return "a return without dividends"
+	}
 	if j.unsignalled(f, p) {
 		return "something else"
 	}
@@ -144,10 +150,18 @@ func (j *judgement) otherMetric(f *figure, p *piece) string {
 	if c.reach != beside && f.departs(p.Label) || f.isParaphrased(p) || p.metric == "" && (c.reach != beside && !p.worked() || j.echoes(f, p.Label)) {
 		return ""
 	}
-	if claimed := j.otherMeasure(f, p); claimed != "" && !j.tooWeak(f, p, metric) {
+	if claimed := j.otherMeasure(f, p); claimed != "" && !j.tooWeak(f, p, metric) && !f.spellsFormulaOf(p) {
 		return claimed
 	}
 	return ""
+}
+
+// spellsFormulaOf reports whether a figure is named by what it is the remainder of: "left with $9 of operating cash flow after capex".
+func (f *figure) spellsFormulaOf(p *piece) bool {
+	s := f.in
+	return len(p.inputs) > 1 && len(s.figures) == 1 && s.says(0, len(s.tokens), " after left ") && !slices.ContainsFunc(p.inputs, func(input *piece) bool {
+		return !slices.ContainsFunc(s.all(metric), func(m mention) bool { return m.names[0] == input.metric })
+	})
 }
 
 // otherMeasure returns the metric that a figure is claimed to be and a value is not, or "". A metric
@@ -190,7 +204,9 @@ func (f *figure) isShare() bool {
 		slices.ContainsFunc(s.within(metric, f.at, f.at+6), func(m mention) bool { return m.names[0] == "revenue" })
 }
 
-var forecastWords = lazy.Regexp(`(?i)target|estimat|consensus|expect|forecast|analyst|project|outlook|street|\best\b|\d\dE\b`)
+var withoutDividends = lazy.Regexp(` (?:excluding|without|before|ignoring) dividends`)
+
+var forecastWords = lazy.Regexp(`(?i)target|estimat|consensus|expect|forecast|analyst|project|outlook|guid[ea]|\bplan|street|\best\b|\d\dE\b`)
 
 // speaksOfForecast looks in a statement's paragraph or row, and in all that heads it.
 func (j *judgement) speaksOfForecast(s *statement) bool {
@@ -222,6 +238,9 @@ func (j *judgement) measures(p *piece, m mention) fit {
 		return fits // a holding's profit
 	}
 	names := j.metricsOf(p)
+	if defined, ok := metrics.Lookup(said); ok && p.worked() && len(p.inputs) == 2 && defined.Formula == p.inputs[0].metric+" - "+p.inputs[1].metric {
+		return fits
+	}
 	for _, name := range names {
 		growthSaid := baseOf(said) != said && kindOfMetric(name) == proportion && !p.isChange()
 		if (baseOf(name) == baseOf(said) || strings.HasPrefix(name, said+"_avg_") || strings.HasPrefix(name, said+"_including")) && !growthSaid ||

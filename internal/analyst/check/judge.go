@@ -210,7 +210,7 @@ func (j *judgement) bearsOut(f *figure, p *piece) (problem string, ok bool) {
 	if claimed := j.otherCompany(f, p); claimed != "" && f.claims[company].reach <= sentence {
 		return fmt.Sprintf("%s is about %s, but the answer gives the figure as %s's", p.ID, p.Subject, claimed), false
 	}
-	if exact := j.described(f); exact != nil && exact.metric != "" && f.claims[period].reach == beside && f.claims[metric].reach == beside && !f.hasOwnSubject() && f.moved == 0 && !j.shows(f, exact.value, exact.Unit) {
+	if exact := j.described(f); exact != nil && exact.metric != "" && f.claims[period].reach == beside && f.claims[metric].reach == beside && !f.hasOwnSubject() && !j.namesLineOf(f, p, exact) && f.moved == 0 && !j.shows(f, exact.value, exact.Unit) {
 		return fmt.Sprintf("it stands in %s, but %s gives %s as %s", p.ID, exact.ID, exact.describe(), exact.shown()), false
 	}
 	return "", true

@@ -64,7 +64,7 @@ var (
 	headingLine   = lazy.Regexp(`^ {0,3}(#{1,6}) |^\s*(?:\*\*[^*]+\*\*|__[^_]+__):?\s*$`)
 	itemLine      = lazy.Regexp(`^(\s*)(?:[-*+•–]|\d{1,2}[.)])\s+`)
 	ruleLine      = lazy.Regexp(`^[\s|:=+-]*-[\s|:=+-]*$`)
-	shortened     = lazy.Regexp(`(?i)(?:\b(?:vs|approx|inc|corp|co|ltd|no|est|avg|adj|incl|excl|pp?|ca?|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mr|ms|dr)|\b\pL\.\pL)$`)
+	shortened     = lazy.Regexp(`(?i)(?:\b(?:vs|approx|inc|corp|co|ltd|est|avg|adj|incl|excl|pp?|ca?|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mr|ms|dr)|\b\pL\.\pL)$`)
 )
 
 func blank(text string) string { return strings.Repeat(" ", len(text)) }
@@ -245,7 +245,8 @@ func (l *layout) sentenceEnd(start, end int) int {
 		rest := strings.TrimLeft(closed, " \n")
 		next, size := utf8.DecodeRuneInString(rest)
 		second, _ := utf8.DecodeRuneInString(rest[size:]) // a sentence may open with "iPhone"
-		if len(rest) < len(closed) && (!unicode.IsLower(next) || unicode.IsUpper(second)) && !shortened().MatchString(l.plain[max(start, at-8):at]) {
+		if len(rest) < len(closed) && (!unicode.IsLower(next) || unicode.IsUpper(second)) && !shortened().MatchString(l.plain[max(start, at-8):at]) &&
+			(!unicode.IsDigit(next) || !strings.HasSuffix(l.plain[start:at], " No")) {
 			return end - len(rest)
 		}
 	}

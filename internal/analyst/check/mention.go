@@ -144,7 +144,7 @@ func (j *judgement) mentionAt(s *statement, i int) (mention, bool) {
 			m.dimension, m.last, m.names = metric, last, strings.Fields("* "+names)
 		} else if name, ok := shorthand[string(words)]; ok && (t.Kind != query.CompanyTerm || t.Company.ID == 0 && t.Word == "gm") {
 			m.dimension, m.last, m.names = metric, last, []string{name}
-		} else if names := j.parts[string(words)]; names != nil && (last > i || t.Kind != query.CompanyTerm) {
+		} else if names := j.partsNamed(string(words), t); names != nil && (last > i || t.Kind != query.CompanyTerm) && s.word(last+1) != "$" {
 			m.dimension, m.last, m.names = part, last, names
 		}
 		if s.says(last+1, last+2, " ( ) ; : ") {
@@ -178,7 +178,7 @@ func (j *judgement) mentionAt(s *statement, i int) (mention, bool) {
 				m.names[0], m.last = longer.Name, i+1
 			}
 		}
-		return m, !vocabulary(" call release report date season ").has(s.word(i + 1))
+		return m, !vocabulary(" call release report date season ").has(s.word(i+1)) && (s.word(i+1) != "-" || !s.says(i+2, i+3, " light heavy rich poor free intensive related based driven "))
 	case query.PeriodTerm:
 		m.dimension, m.periods = period, []query.Period{t.Period}
 		// "Reported in January 2025" and "the July 2024 report" say when it was published.
@@ -195,16 +195,19 @@ func (s *statement) setsAside(m mention) bool {
 	for vocabulary(" the its their your that . in of with to ").has(s.word(i)) && (m.dimension != metric || !metricAsides.has(s.word(i))) || m.dimension != metric && s.token(i).Kind == query.CompanyTerm {
 		i--
 	}
+	if s.word(i-1) == "same" && s.word(i+1) == "of" {
+		i -= 3 // "from the same quarter of 2022"
+	}
 	word := s.word(i)
 	switch m.dimension {
 	case metric:
-		return s.isBackground(m) || asides.has(word) || metricAsides.has(word) && s.token(i-1).Kind != query.Mark || word == "on" && s.leadsOn(m) || word == "under" || word == "near"
+		return s.isBackground(m) || asides.has(word) && word != "trailing" || metricAsides.has(word) && s.token(i-1).Kind != query.Mark || word == "on" && s.leadsOn(m) || word == "under" || word == "near"
 	case period:
 		ranged := len(m.periods) > 0 && m.periods[0].ToYear != 0
 		dated := len(m.periods) > 0 && m.periods[0].Year != 0
 		return !ranged && (asides.has(word) || dated && (word == "over" && i > 0 || word == "on" || word == "after" || word == "before" || s.says(m.first-4, m.first-1, " after following ") && s.says(m.first-3, m.first, " a an ") && s.word(m.last+1) == ","))
 	case part:
-		return asides.has(word) || vocabulary(" by excluding despite thanks outside ").has(word)
+		return asides.has(word) && word != "from" || vocabulary(" by excluding despite thanks outside ").has(word)
 	default:
 		return asides.has(word)
 	}
@@ -233,4 +236,9 @@ func squeeze(name string) string {
 		}
 		return -1
 	}, strings.ReplaceAll(strings.ToLower(name), "&", "and"))
+}
+
+// qualifies reports whether a metric only narrows the one before it: "revenue net of interest expense".
+func (s *statement) qualifies(m mention) bool {
+	return m.dimension == metric && (s.words(m.first-2, m.first) == " net of" || s.says(m.first-1, m.first, " excluding before after ")) && len(s.within(metric, max(m.first-4, 0), m.first)) > 0 && s.word(m.last+1) != "of"
 }

@@ -24,11 +24,13 @@ type number struct {
 	tabular bool
 	// name is its row's caption or the words of its clause, and head those of its column.
 	// Heading is what it stands under, and rest the remainder of its sentence.
-	name, head, heading, rest string
+	name, head, heading, sequel, rest string
 	// when is its period, if the passage gives one.
 	when when
 	// change is set on a rise or a fall, and signed wherever its sign is part of what it says.
 	change, signed bool
+	// basis says what a change is measured from, where that is told.
+	basis string
 	// sign is that which its symbols or words give it, or 0.
 	sign int
 	// cell is the number as a value, if its period can be told.
@@ -43,9 +45,10 @@ type when struct {
 }
 
 var (
-	scaleWord = lazy.Regexp(`(?i)thousands|millions|billions`)
-	noteMark  = lazy.Regexp(`^\(\d\)$`)
-	pageFoot  = lazy.Regexp(`^\s*\d{1,3}\.?\s*$|\b10-[KQ] \| \d+\s*$`)
+	scaleWord    = lazy.Regexp(`(?i)thousands|millions|billions`)
+	noteMark     = lazy.Regexp(`^\(\d\)$`)
+	yearOfChange = lazy.Regexp(`^(?i:20\d\d ?% change)`)
+	pageFoot     = lazy.Regexp(`^\s*\d{1,3}\.?\s*$|\b10-[KQ] \| \d+\s*$`)
 )
 
 // numbersOf returns the amounts in the words of some evidence. The row beside a
@@ -67,6 +70,7 @@ func (l *ledger) numbersOf(p *piece) []number {
 			p.numbers = append(p.numbers, l.numbersIn(text, readHeading(p.Label).scale)...)
 		}
 	}
+	l.inferScale(p)
 	l.readCells(p)
 	return p.numbers
 }
@@ -78,12 +82,12 @@ func (l *ledger) numbersIn(text string, scale int32) []number {
 	if scale != 0 {
 		t.scales = []int32{scale}
 	}
-	amounts, end, currency := findAmounts(text), 0, amount.ParseUnit(currencyHeading().FindString(text))
+	amounts, end, currency := findAmounts(text), 0, currencyIn(text)
 	for line := range strings.Lines(text) {
 		start := end
 		var found []number
 		for end += len(line); len(amounts) > 0 && amounts[0].Start < end; amounts = amounts[1:] {
-			if a := amounts[0]; !isNoteMark(text, a) && (end-start == len(text) || !pageFoot().MatchString(line)) {
+			if a := amounts[0]; !isNoteMark(text, a) && !yearOfChange().MatchString(text[a.Start:]) && (end-start == len(text) || !pageFoot().MatchString(line)) {
 				found = append(found, number{Amount: a, text: text, line: line, currency: currency})
 			}
 		}
@@ -141,4 +145,24 @@ func (n number) kind() kind {
 func (n number) alike(other number) bool {
 	a, b := n.kind(), other.kind()
 	return a == b || slices.Contains([]kind{a, b}, things) && (a == money && n.tabular && n.Unit == "" || b == money && other.tabular && other.Unit == "")
+}
+
+// inferScale gives the rows of a passage whose heading is on another page the scale at which one of them is a reported figure.
+func (l *ledger) inferScale(p *piece) {
+	const telling = 4
+	for _, n := range p.numbers {
+		if !n.tabular || n.scales != nil || significant(n.Amount) < telling {
+			continue
+		}
+		for _, scale := range []int32{3, 6, 9} {
+			if slices.ContainsFunc(l.pieces, func(other *piece) bool { return other.Subject == p.Subject && other.value.Equal(n.Value.Shift(scale)) }) {
+				for i := range p.numbers {
+					if p.numbers[i].tabular && p.numbers[i].scales == nil {
+						p.numbers[i].scales = []int32{scale}
+					}
+				}
+				return
+			}
+		}
+	}
 }

@@ -13,7 +13,7 @@ import (
 // addPart notes the ways of naming a segment or product: in full, by its initials, or by one of its words.
 func (l *ledger) addPart(name string, p *piece) {
 	add := func(words string) {
-		if key := squeeze(words); len(key) > 1 && !slices.Contains(l.parts[key], name) {
+		if key := placeStem(squeeze(words)); len(key) > 1 && !slices.Contains(l.parts[key], name) {
 			l.parts[key] = append(l.parts[key], name)
 		}
 	}
@@ -22,11 +22,11 @@ func (l *ledger) addPart(name string, p *piece) {
 	initials := ""
 	for _, word := range words {
 		initials += word[:1]
-		if p.valued() && len(word) > 2 && !vagueInParts.has(word) && !strings.Contains(strings.ToLower(p.Subject), word) {
+		if p.valued() && (len(word) > 2 || word == "us") && !vagueInParts.has(word) && !strings.Contains(strings.ToLower(p.Subject), word) {
 			add(word)
 		}
 	}
-	if len(initials) > 2 {
+	if len(initials) > 1 {
 		add(initials)
 	}
 	// Asked for by one name, a segment may be filed under a longer one.
@@ -38,9 +38,26 @@ func (l *ledger) addPart(name string, p *piece) {
 	}
 }
 
+// partsNamed returns the parts that some squeezed words, which open with a token, may name. Two initials count only as capitals.
+func (l *ledger) partsNamed(words string, first token) []string {
+	if len(l.parts) == 0 || len(words) <= 2 && first.Text != strings.ToUpper(first.Text) {
+		return nil
+	} else if names := l.parts[placeStem(words)]; names != nil {
+		return names
+	}
+	// A filing's tag may run a name's words together.
+	const shortest = 6
+	for _, p := range l.pieces {
+		if len(words) >= shortest && len(p.part) > 2*shortest && !strings.Contains(p.part, " ") && strings.Contains(strings.ToLower(p.part), words) {
+			return []string{p.part}
+		}
+	}
+	return l.parts[strings.TrimSuffix(strings.TrimSuffix(words, "s"), "ly")]
+}
+
 const vagueInParts vocabulary = " all other others more rest greater business segment segments home data center total net sales revenue corporate new "
 
-func (p *piece) isPart(m mention) bool { return slices.Contains(m.names, p.part) }
+func (p *piece) isPart(m mention) bool { return slices.Contains(m.names, p.leadingPart()) }
 
 // leadingPart returns a value's part or, for a calculation, that of its first input.
 func (p *piece) leadingPart() string {
@@ -59,7 +76,7 @@ func (j *judgement) otherPart(f *figure, p *piece) string {
 	for _, q := range f.qualifiers() {
 		name := q[1]
 		narrows := name.Name() || p.metric == "revenue" && j.namesLine(name)
-		if named := f.claims[metric].named[0].text; narrows && named == strings.ToLower(named) && !wholes.has(name.Word) && !strings.Contains(squeeze(p.Subject+p.Label), squeeze(name.Word)) {
+		if named := f.claims[metric].named[0].text; narrows && named == strings.ToLower(named) && (p.part == "" || name.Text != name.Word && !lines.has(name.Word)) && !wholes.has(name.Word) && !strings.Contains(squeeze(p.Subject+p.Label), squeeze(name.Word)) {
 			return name.Text + " " + named
 		}
 	}
@@ -79,7 +96,7 @@ func (j *judgement) otherPart(f *figure, p *piece) string {
 			return ""
 		}
 	}
-	if c.named == nil && (f.hasOwnSubject() && f.claims[metric].reach != beside || s.says(f.lead, f.trail, divisions)) {
+	if c.named == nil && (f.isSettled(p, metric) || f.hasOwnSubject() && f.claims[metric].reach != beside || s.says(f.lead, f.trail, divisions)) {
 		return ""
 	}
 	return "something other than " + p.part
@@ -121,11 +138,20 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 			!yield(func(p *piece) bool { return p.part == s.figures[at-1].value().leadingPart() }) {
 			return
 		}
+		// A subject that is no company, metric or known part may be the writer's own name for one: "Hardware slipped to".
+		if opens := s.token(0); f.value().part != "" && !s.cell && isContent(opens.Term) && j.namesLine(opens) && len(s.within(company, 0, f.at)) == 0 && len(s.within(part, 0, f.at)) == 0 {
+			return
+		}
 		refers := s.says(0, f.at, divisions+"its it there ") || len(s.within(metric, 0, f.at)) == 0
 		for _, sc := range append([]scope{{s}}, j.context(s)...) {
-			parts := sc.mentions(part)
+			// What its own sentence says of a later figure is not about this one.
+			ours := func(m mention) bool {
+				owner := s.ownerOf(m)
+				return sc[0] != s || m.first < f.trail || owner == nil || m.first < owner.at && s.says(m.last, owner.at, " , ")
+			}
+			parts := filter(sc.mentions(part), ours)
 			heads := sc[0] == j.question || sc[0] == s.corner || sc[0] == s.section || slices.Contains(s.block.headings, sc[0].block)
-			if !yield(about(parts, parts == nil && sc.mentions(company) != nil && !s.says(first, end, divisions) || parts != nil && (!refers && !heads || sc[0] == s && !s.says(first, end, divisions)))) {
+			if !yield(about(parts, parts == nil && slices.ContainsFunc(sc.mentions(company), ours) && !s.says(first, end, divisions) || parts != nil && (!refers && !heads || sc[0] == s && !s.says(first, end, divisions)))) {
 				return
 			}
 		}

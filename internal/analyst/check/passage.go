@@ -26,6 +26,13 @@ func (j *judgement) quotes(f *figure, p *piece) (found bool, problem string) {
 	if p.Kind == runtime.KindGap && !f.isOfYearToDate() {
 		return false, ""
 	}
+	// A number whose sign the passage gives speaks for the same number elsewhere in it, without one.
+	opposite := ""
+	for _, n := range j.numbersOf(p) {
+		if j.equals(f, n) && n.Digits == f.amount.Digits && opposite == "" && j.otherWay(f, p, n) != "" && j.otherPlace(f, p, n) == "" {
+			opposite = j.otherWay(f, p, n)
+		}
+	}
 	for _, n := range j.numbersOf(p) {
 		if !j.equals(f, n) {
 			if problem == "" && strings.ReplaceAll(n.Digits, ",", "") == strings.ReplaceAll(f.amount.Digits, ",", "") {
@@ -33,7 +40,10 @@ func (j *judgement) quotes(f *figure, p *piece) (found bool, problem string) {
 			}
 			continue
 		}
-		if problem = j.otherNumber(f, p, n); problem == "" {
+		if problem = j.otherNumber(f, p, n); problem == "" && !n.change && n.polarity() == 0 {
+			problem = opposite
+		}
+		if problem == "" {
 			return true, ""
 		}
 	}
@@ -109,37 +119,15 @@ var prefixedUnit = lazy.Regexp(`^ [kMGT](?:Wh?|B)\b`)
 
 // otherNumber says how a passage gives a number otherwise than the answer gives a figure of its size, or "".
 func (j *judgement) otherNumber(f *figure, p *piece, n number) string {
-	for _, against := range []func(*figure, *piece, number) string{j.otherWay, j.otherRow, j.otherColumn, j.betterDescribed} {
+	return cmp.Or(j.otherWay(f, p, n), j.otherPlace(f, p, n))
+}
+
+// otherPlace is [judgement.otherNumber] for all but the sign.
+func (j *judgement) otherPlace(f *figure, p *piece, n number) string {
+	for _, against := range []func(*figure, *piece, number) string{j.otherRow, j.otherColumn, j.otherReport, j.betterDescribed} {
 		if problem := against(f, p, n); problem != "" {
 			return problem
 		}
 	}
 	return ""
-}
-
-var (
-	ofEarnings = lazy.Regexp(`(?i)income|profit|earnings|equity|operating activities`)
-	ofCosts    = lazy.Regexp(`(?i)(?:^|[^(])(?:loss|deficit)|expense|cost|tax|charge|used|decreas|declin|lower|unfavorabl|negativ`)
-)
-
-// otherWay catches a rise given as a fall and a loss as a profit, and the reverse. Brackets
-// around a payment, or all along a row, only show a subtraction.
-func (j *judgement) otherWay(f *figure, p *piece, n number) string {
-	said := cmp.Or(j.sign(f), f.moved)
-	if said == 0 && f.lost {
-		said = -1
-	}
-	var wrong bool
-	switch {
-	case n.signed && said != 0:
-		wrong = said != n.sign && (!f.relative || n.change && n.kind() == proportion) && (n.change || f.moved == 0)
-	case n.signed:
-		wrong = n.tabular && n.sign < 0 && !f.unsigned && !f.contrasted && !f.amount.SignUnsure && !f.mayBeFall(&piece{Label: n.name}) && !j.speaksOfFall(f) && !ofCosts().MatchString(n.name)
-	case said < 0 && f.moved == 0 && n.sign >= 0:
-		wrong = !f.lost && !ofCosts().MatchString(n.line) || n.tabular && ofEarnings().MatchString(n.name+n.heading) && !ofCosts().MatchString(n.name)
-	}
-	if !wrong {
-		return ""
-	}
-	return fmt.Sprintf("%s has the opposite sign: %q", p.ID, strings.TrimSpace(strings.ToValidUTF8(n.text[max(n.Start-len(n.line), n.Start-40, 0):n.End], "")))
 }

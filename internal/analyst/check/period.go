@@ -228,6 +228,8 @@ func (d dates) cover(m mention, inside, change bool) fit {
 const (
 	// partsOfYears show that a year is named only as the one that a shorter period falls in.
 	partsOfYears vocabulary = " quarter quarters quarterly months half ytd "
+	// beginnings speak of the balance that closed the period before.
+	beginnings vocabulary = " opening opened start started starting began beginning entered entering outset "
 	// otherTimes show that a figure is of some other period than the last one named.
 	otherTimes vocabulary = " prior previous previously earlier later ago before next following then subsequently now peak since base baseline starting been "
 )
@@ -250,6 +252,12 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 		// The period that a change is measured from is not its own.
 		c.tolerated = slices.DeleteFunc(slices.Clone(c.tolerated), func(m mention) bool { return m.aside })
 	}
+	// A column for "a year earlier" counts from its row's date.
+	if months := f.shift(); s.cell && months%12 == 0 && months != 0 {
+		for _, m := range filter(c.named, mention.dated) {
+			c.tolerated = append(slices.Clip(c.tolerated), m.shiftedBy(mention{shift: months}))
+		}
+	}
 	// A quarter without a year takes one from the nearest words that have it.
 	var yearless, dated []mention
 	for _, m := range slices.Concat(c.named, s.all(period)) {
@@ -265,7 +273,7 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 		return "" // "in 2024 ($5 [E1.1] to $6 [E1.2])" starts before it
 	}
 	// A year opens with the balance that closed the one before.
-	if p.start == 0 && !p.live() && s.says(f.lead, f.trail+3, " opening opened start started starting began beginning entered entering outset ") {
+	if p.start == 0 && !p.live() && s.says(f.lead, f.trail+3, beginnings) {
 		return ""
 	}
 	for _, m := range c.named {
@@ -296,6 +304,12 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 	// Returns over every window end on one day, so only the window tells them apart.
 	if windows := filter(c.named, func(m mention) bool { return m.months > 0 }); windows != nil && strings.HasSuffix(p.Measure, "_return") {
 		c.named = windows
+	}
+	// "The first three quarters of 2024" may be given one by one.
+	if p.months() == 3 && slices.ContainsFunc(c.named, func(m mention) bool {
+		return strings.Contains(m.text, "quarters") && m.dated() && m.periods[0].Year == p.label.Year && p.label.Part <= m.periods[0].Part
+	}) && (len(s.figures) > 1 || s.says(0, len(s.tokens), " each every ")) {
+		return ""
 	}
 	return c.against(test)
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,9 +18,10 @@ var (
 	fallLead      = lazy.Regexp(`(?i)\b(?:decreas\w+|declin\w+|down|fell|dropped|lower|reduc\w+)` + moveLinks)
 	riseLead      = lazy.Regexp(`(?i)\b(?:increas\w+|grew|up|rose|higher|growth)` + moveLinks)
 	lossLead      = lazy.Regexp(`(?i)\b(?:loss|negative)` + moveLinks)
-	moveTrail     = lazy.Regexp(`(?i)^ (?:(?:comparable sales|year-over-year|net) )?(?:(decrease|decline|reduction|drop|lower)|increase|growth|higher)\b`)
+	moveTrail     = lazy.Regexp(`(?i)^,? (?:(?:comparable sales|year-over-year|net) )?(?:(decrease|decline|reduction|drop|lower)|increase|growth|higher)\b`)
 	// trailEnd closes the words after a number that still speak of it.
 	trailEnd = lazy.Regexp(`[,:;(]| (?:and|or|but|while|with|which|driven|due|primarily|reflecting|compared|versus|from|to|as|including|offset|partially) `)
+	sequel   = lazy.Regexp(`^ (?:from|to|as) `)
 	onlyList = lazy.Regexp(`^(?:,|,? and)\s+$`)
 	listMark = lazy.Regexp(`,\s+(?:and\s+)?|\s+and\s+`)
 	yearAgo  = lazy.Regexp(`(?i)prior year|previous year|a year (?:ago|earlier)|last year`)
@@ -67,7 +69,7 @@ func (n number) isInName() bool {
 
 // readSentence shares out the words from start to end among a sentence's numbers.
 func (l *ledger) readSentence(numbers []*number, start, end int) {
-	at := start
+	at, lastLead, lastTrail := start, "", ""
 	for i, n := range numbers {
 		stop := end
 		if i+1 < len(numbers) {
@@ -77,27 +79,36 @@ func (l *ledger) readSentence(numbers []*number, start, end int) {
 		if colon := strings.LastIndex(lead, ": "); colon >= 0 && len(l.telling(lead[colon:])) > 0 {
 			lead = lead[colon:]
 		}
-		if cut := trailEnd().FindStringIndex(trail); cut != nil {
-			trail = trail[:cut[0]]
+		clause, _, _ := strings.Cut(trail, ",")
+		n.basis = cmp.Or(basisIn(clause), basisIn(lead[max(0, len(lead)-40):]))
+		moves := len(moveTrail().FindString(trail))
+		if cut := trailEnd().FindStringIndex(trail[moves:]); cut != nil {
+			trail = trail[:moves+cut[0]]
 		}
-		at, n.name, n.rest = n.End+len(trail), lead+" "+trail, n.text[start:end]
-		n.readSign(trail)
-		n.when = l.whenIn(trail, lead, n.change)
+		if n.readSign(trail); sequel().MatchString(clause[min(len(trail), len(clause)):]) {
+			n.sequel = clause
+		}
+		at, n.rest, n.when = n.End+len(trail), n.text[start:end], l.whenIn(trail, lead, n.change)
+		// "…or 9%", "…to $53 billion" and "…compared to 23%" go on about the same thing, and so does a count with no noun.
+		listed := i > 0 && onlyList().MatchString(lead)
+		if len(l.telling(lead)) == 0 && (!listed || len(l.telling(trail)) == 0) && moves == 0 {
+			lead = lastLead
+		}
+		if len(l.telling(trail)) == 0 && (lead == lastLead || n.Unit == "") && moves == 0 {
+			trail = lastTrail
+		}
+		n.name, lastLead, lastTrail = lead+" "+trail, lead, trail
 		if i == 0 {
 			continue
 		}
-		// "…or 9%", "…to $53 billion" and "…compared to 23%" go on about the same thing.
-		last := numbers[i-1]
-		if len(l.telling(lead)) == 0 && (len(l.telling(trail)) == 0 || !listMark().MatchString(lead)) {
-			n.name = last.name + " " + trail
-		}
-		if onlyList().MatchString(n.text[min(last.End, n.Start):n.Start]) && n.sign == 0 {
+		switch last, between := numbers[i-1], strings.Trim(n.text[min(numbers[i-1].End, n.Start):n.Start], ", \n"); {
+		case between == "or" && moves > 0: // "a $300 million or 16% decline in software"
+			last.name, last.sign, last.change, last.signed, last.when = trail, n.sign, true, true, n.when
+		case listed && n.sign == 0:
 			n.sign, n.change, n.signed = last.sign, last.change, last.signed
 		}
 	}
-	if len(numbers) > 1 && strings.Contains(numbers[0].rest, "respectively") || len(numbers) == 2 && strings.Count(numbers[0].rest, " and ") == 2 {
-		l.pairLists(numbers, start, end)
-	}
+	l.pairLists(numbers, start, end)
 }
 
 func (n *number) readSign(trail string) {
@@ -131,9 +142,8 @@ func (l *ledger) whenIn(trail, lead string, change bool) when {
 
 // pairLists gives each number of a list the matching name or year of another: "$5 and $6 in 2023 and 2024, respectively".
 func (l *ledger) pairLists(numbers []*number, start, end int) {
-	text := numbers[0].text
 	for first := 0; first < len(numbers); {
-		last := first
+		text, last := numbers[first].text, first
 		for last+1 < len(numbers) && onlyList().MatchString(text[min(numbers[last].End, numbers[last+1].Start):numbers[last+1].Start]) {
 			last++
 		}
@@ -153,12 +163,20 @@ func (l *ledger) pairLists(numbers []*number, start, end int) {
 
 func (l *ledger) pairList(run []*number, before, after string) {
 	for _, side := range []string{after, before} {
-		if periods := periodsIn(side); len(periods) == len(run) {
+		if periods := listedPeriods(side); len(periods) == len(run) {
 			for i, n := range run {
 				n.name, n.when = before+" "+after, periods[i]
 			}
 			return
 		}
+	}
+	if !strings.Contains(run[0].rest, "respectively") {
+		for _, n := range run {
+			n.when = when{}
+		}
+		return
+	}
+	for _, side := range []string{after, before} {
 		items := listMark().Split(yearForm().ReplaceAllString(strings.ReplaceAll(side, ", 20", " 20"), ""), -1)
 		if items = filter(items, hasLetter); len(items) < len(run) {
 			continue
@@ -185,4 +203,33 @@ func (l *ledger) pairList(run []*number, before, after string) {
 	for _, n := range run {
 		n.name, n.when = before+" "+after, when{}
 	}
+}
+
+var quarterAndMore = lazy.Regexp(`(?i)(?:quarter|three)(?: months)? and (?:the )?(?:first )?(half|six|nine)\b`)
+
+// listedPeriods is [periodsIn], and also reads "the three and six months ended June 30, 2025".
+func listedPeriods(text string) []when {
+	periods := periodsIn(text)
+	if m := quarterAndMore().FindStringSubmatch(text); m != nil && len(periods) == 1 {
+		periods = append(periods, periods[0])
+		periods[0].months, periods[1].months = 3, cmp.Or(max(spelledNumber(m[1]), 0), 6)
+		return periods
+	}
+	return lasting(periods, text)
+}
+
+// A change is measured from the quarter before or from the year before.
+const sequential, annual = "QoQ", "YoY"
+
+var bases = lazy.Regexp(`(?i)(sequential|quarter[ -]+o(?:ver|n)[ -]+quarter|\bqoq\b|q ?/ ?q\b|(?:prior|previous|preceding|last) quarter|quarter (?:before|earlier))|` +
+	`year[ -]+o(?:ver|n)[ -]+year|\byoy\b|y ?/ ?y\b|(?:prior|previous|last) year|year (?:ago|before|earlier)`)
+
+func basisIn(text string) string {
+	switch m := bases().FindStringSubmatch(text); {
+	case m == nil:
+		return ""
+	case m[1] != "":
+		return sequential
+	}
+	return annual
 }

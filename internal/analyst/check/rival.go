@@ -31,7 +31,8 @@ func (j *judgement) outranked(f *figure) string {
 func (j *judgement) betterThan(f *figure, p *piece) (dimension, *piece) {
 	for d := range dimensions {
 		rivals := j.rivalsOf(p, d)
-		if rivals == nil {
+		// The whole that a share is of stands beside it: "35% of sales of $84 billion".
+		if rivals == nil || d == part && p.part == "" && f.working()(p) {
 			continue
 		}
 		var rival *piece
@@ -62,8 +63,8 @@ func (j *judgement) betterThan(f *figure, p *piece) (dimension, *piece) {
 func (j *judgement) pointedTo(f *figure, p *piece, rivals []*piece, clues iter.Seq[clue]) *piece {
 	for points := range clues {
 		switch pointed := filter(rivals, points); {
-		case points(p) && pointed != nil && p.live() && p.start != 0:
-			rivals = pointed // returns over several windows end on one day, so a further clue must tell them apart
+		case points(p) && pointed != nil && p.start != 0 && (p.live() || !slices.ContainsFunc(pointed, func(rival *piece) bool { return rival.end != p.end || !rival.inSeriesWith(p) })):
+			rivals = pointed // periods of several lengths end on one day, so a further clue must tell them apart
 		case points(p):
 			return nil
 		case pointed != nil:

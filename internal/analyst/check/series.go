@@ -55,6 +55,12 @@ func (f *figure) outOfOrder() string {
 	})
 	const shortestYear, longestYear = 350, 380
 	gap := now.end - then.end
+	// It may be a year before another value than the nearest.
+	yearBefore = yearBefore && !slices.ContainsFunc(f.in.block.statements, func(s *statement) bool {
+		return slices.ContainsFunc(s.figures, func(other *figure) bool {
+			return other.value() != nil && other.value().inSeriesWith(then) && then.lies(-12, other.value())
+		})
+	})
 	if !then.live() && (yearBefore && (gap < shortestYear || gap > longestYear) || (f.from || opens) && !f.in.speaksOfRange() && gap <= 0 || f.contrasted && now == then && f.bound == 0) {
 		return fmt.Sprintf("%s is %s, which is not the earlier period that the answer compares with", then.ID, then.describe())
 	}

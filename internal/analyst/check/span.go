@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/query"
 )
 
@@ -11,7 +12,7 @@ const (
 	links vocabulary = " in for of at on during as the its their a an per ( ) from over fiscal quarter year ended ending end - growth increase decline decrease " +
 		"yoy total net full same it they reported recorded booked posted generated earned spent achieved seen went "
 	// copulas may stand between a name and its figure.
-	copulas vocabulary = " of was were is at : = about approximately roughly ~ "
+	copulas vocabulary = " of was were is at : = total about approximately roughly ~ "
 )
 
 // divide gives each figure of a statement the tokens that are its own.
@@ -35,7 +36,8 @@ func (s *statement) trailOf(f *figure) int {
 		at := slices.IndexFunc(s.mentions, func(m mention) bool { return m.first == i })
 		switch word := s.word(i); {
 		case at >= 0:
-			if i = s.mentions[at].last; s.leadsFigure(i + 1) {
+			share := f.amount.Unit == amount.Percent && s.word(i-1) == "of" && s.mentions[at].dimension == metric && i <= f.at+3
+			if i = s.mentions[at].last; s.leadsFigure(i+1) && !share {
 				return end
 			}
 			end = i + 1
@@ -43,8 +45,10 @@ func (s *statement) trailOf(f *figure) int {
 			end++
 		case word == "-" && s.word(i-1) != "year" && s.word(i-1) != "over" && s.word(i-1) != "full":
 			return end
-		case s.says(i-1, i, " of in ") && isContent(s.token(i).Term) && s.token(i+1).Kind == query.MetricTerm: // "of paper profit"
+		case s.says(i-1, i, " of in ") && isContent(s.token(i).Term) && (s.token(i+1).Kind == query.MetricTerm || s.says(i+1, i+2, " in for during ")): // "of paper profit", "of stock in 2024"
 		case i == f.at+1 && word == f.mover && f.relative && s.token(i+1).Kind == query.MetricTerm: // "3% less profit"
+		case s.word(i-1) == "from" && word == "operations":
+			end = i + 1
 		case s.word(i-1) == "same" && s.word(i+1) == "of": // "the same stretch of 2024"
 		case word == "by" && s.token(i+1).Kind == query.PeriodTerm:
 		case word == "," && fronted:

@@ -46,8 +46,8 @@ type figure struct {
 	other *figure
 	wording
 	claims [dimensions]claim
-	// said and around are worked out on first use, by [judgement.wordsFor].
-	said, around []string
+	// description is worked out on first use.
+	description *description
 	// source is the evidence that bears it out.
 	source *piece
 	// meant is the source's value, or the cells of its table that have this one.

@@ -20,6 +20,12 @@ type table struct {
 	periods []when
 	// roles says what each column of a row with so many holds, once a row has shown it.
 	roles map[int][]role
+	// whole is the only period, where one heads the whole table.
+	whole when
+	// width is the number of cells in the first row, with which the heads line up.
+	width int
+	// falling holds the columns that have had a negative percentage, and so are of changes.
+	falling []int
 }
 
 // A slot is one column of a row. It has no number where the row has a dash, or "N/A".
@@ -33,6 +39,7 @@ type slot struct {
 var (
 	placeholder = lazy.Regexp(`[-–—]+ ?%?|N/?[AM]\b|n[./]?[am]\b|[#*]`)
 	announces   = lazy.Regexp(`(?i):\s*$|\b(?:following|table|follows)\b`)
+	ofShares    = lazy.Regexp(`(?i)margin|rate|percent|% of|return|yield`)
 	ofChanges   = lazy.Regexp(`(?i)change|growth|increase|decrease`)
 )
 
@@ -106,12 +113,12 @@ func (t *table) readOther(line string, hasNumbers bool) {
 	case !hasLetter(line) && !yearForm().MatchString(line):
 	case len(cells) > 1 || len(periodsIn(line)) > 1 && !strings.ContainsAny(line[len(line)-1:], ".:") && !announces().MatchString(line) && !hasNumbers && words <= 3*longestTitle:
 		t.above = append(t.above, line)
-	case !hasNumbers && (words <= longestTitle && !strings.HasSuffix(line, ".") || words <= 2*longestTitle && strings.HasSuffix(line, ":") && !strings.Contains(line, "follow")):
+	case !hasNumbers && (words <= longestTitle && (words <= 2 || !strings.HasSuffix(line, ".")) || words <= 2*longestTitle && strings.HasSuffix(line, ":") && !strings.Contains(line, "follow")):
 		if t.above = append(t.above, line); !yearForm().MatchString(line) && !dateWords().MatchString(line) && (scalesIn(line) == nil || line[0] != '(') && !runningHead().MatchString(line) {
 			t.title = line
 		}
 	default:
-		t.above, t.heads, t.periods, t.roles, t.intro = nil, nil, nil, nil, ""
+		*t = table{scales: t.scales, title: t.title}
 		if sentences := sentenceBreak().Split(line, -1); announces().MatchString(line) {
 			t.intro = sentences[len(sentences)-1]
 		}
@@ -124,23 +131,23 @@ var (
 )
 
 func (t *table) readRow(caption string, cells []string, slots []slot) {
-	t.takeHeads()
+	t.takeHeads(len(cells))
 	rowPeriods, rowScales := periodsIn(caption), scalesIn(caption)
 	var signs []int
 	for _, s := range slots {
 		if s.number == nil {
 			continue
 		}
-		s.tabular, s.name, s.heading = true, noteMarks().ReplaceAllString(caption, ""), t.title+" "+t.intro
+		s.tabular, s.name, s.heading = true, noteMarks().ReplaceAllString(caption, ""), t.title+"\n"+t.intro
 		for _, heads := range t.heads {
-			if at := s.cell - len(cells) + len(heads); at >= 0 && (len(heads) == len(cells) || len(heads) == len(cells)-1) {
+			if at := s.cell - len(cells) + len(heads); at >= 0 && len(cells) == t.width && (len(heads) == len(cells) || len(heads) == len(cells)-1) {
 				s.head += " " + heads[at]
 			}
 		}
 		if scales := append(scalesIn(s.head), rowScales...); scales != nil {
 			s.scales = scales
 		}
-		if len(rowPeriods) == 1 && t.periods == nil {
+		if s.when = t.whole; len(rowPeriods) == 1 && t.periods == nil {
 			s.when = rowPeriods[0]
 		}
 	}
@@ -150,10 +157,13 @@ func (t *table) readRow(caption string, cells []string, slots []slot) {
 			signs = including(signs, s.Value.Sign())
 		}
 	}
-	for _, s := range slots {
+	for i, s := range slots {
 		if s.number != nil {
-			s.change = s.change || s.Unit == amount.Percent && (ofChanges().MatchString(caption+s.head) || slices.Contains(signs, -1))
-			s.sign, s.signed = s.Value.Sign(), s.change || s.when.known && slices.Contains(signs, 1) && slices.Contains(signs, -1)
+			if s.Unit == amount.Percent && s.Value.IsNegative() && !strings.Contains(strings.ToLower(caption), "margin") {
+				t.falling = including(t.falling, i)
+			}
+			s.change = s.change || s.Unit == amount.Percent && (ofChanges().MatchString(caption+s.head) || slices.Contains(t.falling, i) && !ofShares().MatchString(caption))
+			s.sign, s.signed = s.Value.Sign(), s.change || (t.periods != nil || s.Unit == amount.Percent) && slices.Contains(signs, 1) && slices.Contains(signs, -1)
 		}
 	}
 	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(caption)), "total") && strings.HasSuffix(t.title, ":") {
@@ -161,8 +171,8 @@ func (t *table) readRow(caption string, cells []string, slots []slot) {
 	}
 }
 
-// takeHeads starts a new table, if the lines above a row have heads for one.
-func (t *table) takeHeads() {
+// takeHeads starts a new table, if the lines above a row of so many cells have heads for one.
+func (t *table) takeHeads(width int) {
 	var heads [][]string
 	var periods []when
 	for _, line := range t.above {
@@ -173,12 +183,17 @@ func (t *table) takeHeads() {
 			periods = found
 		}
 	}
-	if lengths := lengthsIn(strings.Join(t.above, " ")); len(lengths) > 0 && len(periods)%len(lengths) == 0 {
-		for i := range periods {
-			periods[i].months = lengths[i*len(lengths)/len(periods)]
-		}
+	above := strings.Join(t.above, " ")
+	if periods == nil {
+		periods = periodsIn(above) // a PDF gives each head a line of its own
 	}
-	if t.above = nil; heads != nil || periods != nil {
-		t.heads, t.periods, t.roles = heads, periods, map[int][]role{}
+	if t.above = nil; heads == nil && periods == nil {
+		return
+	}
+	t.heads, t.periods, t.roles, t.width, t.whole, t.falling = heads, lasting(periods, above), map[int][]role{}, width, when{}, nil
+	if len(periods) == 1 {
+		if t.periods = nil; periods[0].End != 0 {
+			t.whole = periods[0]
+		}
 	}
 }

@@ -27,7 +27,7 @@ var (
 	scaleHeading = lazy.Regexp(`(?:(?i:\bin|^)|\(|,|` + currencyPattern + `)\s*(?i:(thousands|millions|billions|trillions))\b|` +
 		`(?:\(|` + currencyPattern + `)\s*(?:in )?(?i:(thousand|million|billion|trillion|tn|trn|bn|mn|mm|[kmbt]))\b\.?(?:[^\pL\d/&-]|$)|[$(']'?(000)s?\b|` +
 		`\b(?i:(million|billion|bn|mn|m|b))\s*(?:` + currencyPattern + `)\s*\)`)
-	currencyHeading = lazy.Regexp(`(?:` + currencyPattern + `)`)
+	currencyHeading = lazy.Regexp(`(` + currencyPattern + `)(?:[^A-Z]|[MBK]N?\b|$)`)
 	overOne         = lazy.Regexp(`^\(*E[\d.]+ ?/ ?E[\d.]+\)? ?- ?1\b`)
 	inBrackets      = lazy.Regexp(`^\s*\([^\s()]+ \w{1,2}\)\s*$`)
 	everyFigure     = lazy.Regexp(`(?i)\b(?:figures|amounts|values|numbers|dollars)\b`)
@@ -37,8 +37,16 @@ func readHeading(text string) (h heading) {
 	if m := scaleHeading().FindStringSubmatch(text); m != nil {
 		h.scale = amount.ParseScale(m[1] + m[2] + m[4] + strings.Replace(m[3], "000", "k", 1))
 	}
-	h.currency = amount.ParseUnit(currencyHeading().FindString(text))
+	h.currency = currencyIn(text)
 	return h
+}
+
+// currencyIn returns the first currency that a text names, which "EUROPE" does not.
+func currencyIn(text string) string {
+	if m := currencyHeading().FindStringSubmatch(text); m != nil {
+		return amount.ParseUnit(m[1])
+	}
+	return ""
 }
 
 // headingOf returns what is said once, near a figure, of the unit of figures like it.
@@ -142,6 +150,10 @@ func (j *judgement) shows(f *figure, value decimal.Decimal, unit string) bool {
 		if f.bound != 0 {
 			return f.bounds(a, size, unit) || strings.Contains(a.Digits, ".") && !strings.HasSuffix(a.Digits, "0") && a.Shows(size)
 		}
+		// "2 billion" from a leading question is no way to round 1.56 billion.
+		if a.Value.Sub(size).Abs().Shift(1).GreaterThan(size) && kindOf(unit) != proportion && j.wasAsked(f) {
+			return false
+		}
 		// The tools show a percentage to one place and a multiple to two, and a model rounds what it was shown.
 		if a.Shows(size) || unit == amount.Percent && a.Precision == 0 && a.Shows(size.Round(1)) || f.amount.Unit != amount.Percent && kindOf(unit) == proportion && a.Precision == -2 && unit != amount.Ratio && a.Value.Equal(size.Round(1)) ||
 			unit == amount.Ratio && a.Precision > -2 && a.Shows(size.Round(2)) {
@@ -232,7 +244,7 @@ func (j *judgement) wrongSign(f *figure, p *piece) string {
 	case written != 0 && written != have, written == 0 && f.lost && have > 0 && !namesLoss && !p.isChange() && !p.isPayment(),
 		written == 0 && f.lost && have > 0 && !namesLoss && (strings.HasSuffix(p.Measure, "_return") || strings.Contains(p.Measure, "gain") || p.Measure == "change_percent"):
 		return fmt.Sprintf("the sign is wrong: %s is %s", p.ID, p.shown())
-	case written == 0 && have < 0 && !f.lost && !f.unsigned && !f.amount.SignUnsure && f.bound >= 0 && (!p.isChange() || !f.mayBeFall(p) && !j.speaksOfFall(f)):
+	case written == 0 && have < 0 && !f.lost && !f.unsigned && !f.amount.SignUnsure && f.bound >= 0 && (!p.isChange() || !f.mayBeFall(p)) && !j.speaksOfFall(f):
 		return fmt.Sprintf("the answer gives it as positive, but %s is %s", p.ID, p.shown())
 	}
 	return ""

@@ -21,6 +21,9 @@ func (j *judgement) tooWeak(f *figure, p *piece, d dimension) bool {
 func (f *figure) isTied(d dimension) bool {
 	_, listed := f.respective(d)
 	return listed || f.claims[d].reach == beside && slices.ContainsFunc(f.claims[d].named, func(m mention) bool {
+		if f.in.word(m.last+1) == ":" && slices.ContainsFunc(f.in.figures, func(other *figure) bool { return other.at < m.first && other.at >= m.first-2 }) {
+			return false // "1.9 times P&G's: $159 billion versus $84 billion"
+		}
 		return m.first > f.at || m.first >= f.lead && (f.in.leadsFigure(m.last+1) || d == company && !f.in.says(m.last, f.at, breaks))
 	})
 }
@@ -48,7 +51,7 @@ func (j *judgement) isTaken(f *figure, p *piece, d dimension) bool {
 		return slices.ContainsFunc(f.claims[d].named, func(m mention) bool {
 			switch d {
 			case company:
-				return j.isAbout(other, m) && f.shift() == 0 && j.otherPeriod(f, other) == ""
+				return j.isAbout(other, m) && f.shift() == 0 && (j.otherPeriod(f, other) == "" || f.claims[period].reach == somewhere)
 			case period:
 				return other.covers(m, false) == fits
 			default:
@@ -56,10 +59,14 @@ func (j *judgement) isTaken(f *figure, p *piece, d dimension) bool {
 			}
 		})
 	}
-	others := j.rivalsOf(p, d)
-	if d == metric {
-		others = slices.Concat(others, j.find(f.in.cited))
+	// "Microsoft's was heavier, at 18% versus 15%" sets another company's beside it.
+	if at := slices.Index(f.in.figures, f); d == company && at > 0 && f.contrasted && !f.from && f.own(period).named == nil && f.shift() == 0 {
+		if first := f.in.figures[at-1].value(); first != nil && first.worked() && p.worked() && first.Unit == p.Unit && described(first) {
+			return true
+		}
 	}
+	others := j.rivalsOf(p, d)
+	others = slices.Concat(others, filter(j.find(f.in.cited), func(other *piece) bool { return d == metric || d == company && other.topic() == p.topic() }))
 	return slices.ContainsFunc(others, func(other *piece) bool {
 		return other.valued() && described(other) && slices.ContainsFunc(f.in.block.statements, func(s *statement) bool {
 			return slices.Contains(s.cited, other.ID) && slices.ContainsFunc(s.figures, func(g *figure) bool {

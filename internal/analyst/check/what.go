@@ -70,7 +70,10 @@ var shareOf = lazy.Regexp(` of(?: its| total| the)*$`)
 
 func (ph *phrase) add(s *statement, first, end int) {
 	for i, t := range s.tokens[first:end] {
-		if t.Kind == query.CompanyTerm || t.Kind == query.PeriodTerm || t.Word == "ahead" && s.word(first+i+1) == "of" {
+		compared := slices.ContainsFunc(s.mentions, func(m mention) bool {
+			return m.aside && m.dimension == metric && m.names[0] == "*" && m.first <= first+i && first+i <= m.last
+		})
+		if compared || t.Kind == query.CompanyTerm || t.Kind == query.PeriodTerm || t.Word == "ahead" && s.word(first+i+1) == "of" {
 			continue
 		}
 		words := lettersOf(t.Text)

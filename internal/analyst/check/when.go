@@ -20,7 +20,7 @@ func (j *judgement) periodClues(f *figure, p *piece, rivals []*piece) iter.Seq[c
 		if months := f.shift(); months < 0 && p.live() {
 			yield(func(p *piece) bool { return p.isMeantBy(mention{shift: months}, series) })
 			return
-		} else if months > 0 || months < 0 && !p.isChange() {
+		} else if months > 0 || months < 0 && (!p.isChange() || len(s.all(period)) == 1 && s.all(period)[0].first <= 1) {
 			if anchor := j.anchor(f, series); anchor != nil {
 				yield(func(p *piece) bool { return p.lies(months, anchor) })
 			}

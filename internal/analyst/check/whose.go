@@ -27,6 +27,8 @@ func (j *judgement) companyClues(f *figure) iter.Seq[clue] {
 				yield(named(nil, s.figures[at-1].meant))
 			} else if at+1 < len(s.figures) && s.says(f.at, s.figures[at+1].at, " on ") && s.keepsSubject(f, s.figures[at+1]) {
 				yield(named(nil, s.figures[at+1].meant))
+			} else if at := slices.IndexFunc(s.tokens[:f.at], func(t token) bool { return brands[t.Word] != "" }); at >= 0 {
+				yield(func(p *piece) bool { return slices.Contains(p.Aliases, brands[s.word(at)]) })
 			} else if !s.says(0, f.trail+2, " rival peer competitor other ") {
 				// A description is of a company that the answer or the question has brought in somewhere.
 				mentions := j.question.all(company)
@@ -69,6 +71,9 @@ func (s *statement) keepsSubject(f, next *figure) bool {
 	return !next.contrasted && s.within(company, f.at, next.trail) == nil && !s.says(f.at, next.trail+2, epithets+contrasts+"; while whereas respectively ") &&
 		!next.hasNickname() && !s.onlyLists(f.at+1, next.first) && !s.says(f.at, next.first, " the ")
 }
+
+// brands are the words by which the largest companies are described: "the iPhone maker".
+var brands = map[string]string{"iphone": "AAPL", "cupertino": "AAPL", "windows": "MSFT", "redmond": "MSFT", "geforce": "NVDA", "musk": "TSLA", "instagram": "META", "youtube": "GOOGL"}
 
 const epithets vocabulary = " rival peer competitor other maker giant carmaker automaker chipmaker retailer "
 

@@ -64,7 +64,9 @@ func (f *figure) readWording() {
 	}
 	f.contrasted = contrasts.has(s.word(i)) || s.word(i+1) == "the" && asides.has(s.word(i)) || s.word(i-1) == "compared" || s.word(f.at+1) == "→" || s.token(f.at+1).ids != nil && s.word(f.at+2) == "→" ||
 		s.word(i) == "(" && f.other == nil && strings.HasPrefix(s.words(f.at+1, f.at+4), " to #") && kindOf(f.amount.Unit) != proportion
-	f.from = s.word(i) == "from"
+	if f.from = s.word(i) == "from"; s.word(i) == "on" && s.says(i-1, i, " up down ") {
+		f.contrasted, i = true, -1
+	}
 	// "From an opening balance of $5 billion", "from last year's $5 billion".
 	for at := i; at >= max(i-5, 1) && !f.contrasted && s.tokens[at].figure == nil && s.tokens[at].Kind != query.CompanyTerm && !vocabulary(" , ; ( ) to and was were is are ").has(s.word(at)); at-- {
 		if s.word(at-1) == "from" && (vocabulary(" a an ").has(s.word(at)) || at == i && s.tokens[at].Kind == query.PeriodTerm) {
@@ -98,6 +100,9 @@ func (f *figure) readHedges() int {
 			f.bound, i = -1, i-1
 		case pair == "close to":
 			f.rough, i = true, i-1
+		case word == "over" && s.says(i-1, i, " handed hand handing hands carried turned took taken "):
+			f.first = i + 1
+			return i
 		case vocabulary(" over above beyond exceeded exceeding exceeds exceed topped topping tops surpassed surpassing surpasses crossed crossing passed past cleared > ≥ ").has(word):
 			f.bound = 1
 		case vocabulary(" under below beneath sub < ≤ ").has(word):
@@ -130,7 +135,7 @@ func (f *figure) readMove(before int) {
 		// After an amount only a noun or a comparative speaks of it: "$5 billion rose" does not.
 		verb := strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || vocabulary(" up down rose fell grew shrank slid sank beat ▲ ▼ ↑ ↓ ").has(word)
 		// In "$5 billion less capex", the word subtracts.
-		verb = verb || word == "less" && kindOf(f.amount.Unit) != proportion && s.token(i+1).Kind != query.Mark && !s.says(i+1, i+2, " than in on for during ")
+		verb = verb || word == "less" && kindOf(f.amount.Unit) != proportion && s.token(i+1).Kind != query.Mark && !s.says(i+1, i+2, " than in on for during ") && (s.leadsFigure(i+1) || !s.says(i, i+8, " than "))
 		if !verb && s.token(i+1).figure == nil && f.takeMove(word) {
 			return
 		}
@@ -147,14 +152,14 @@ func (f *figure) readMove(before int) {
 		if (rises.has(t.Word) || falls.has(t.Word) || eithers.has(t.Word) || lifts.has(t.Word) || drags.has(t.Word) || linked) && !makesUp().MatchString(s.words(i-1, i+1)) && !s.isIdiom(i) && f.takeMove(t.Word) {
 			return
 		}
-		if t.Word == "off" && i == before && kindOf(f.amount.Unit) == proportion && f.takeMove("down") || (t.Word == "premium" || t.Word == "discount") && s.word(i+1) == "of" && f.takeMove(t.Word) {
+		if (t.Word == "off" && i == before && kindOf(f.amount.Unit) == proportion || t.Word == "back" && s.says(i-1, i, " scaled cut pulled dialed dialled pared ")) && f.takeMove("down") || (t.Word == "premium" || t.Word == "discount") && s.word(i+1) == "of" && f.takeMove(t.Word) {
 			return
 		}
 		if t.Word == ":" && kindOf(f.amount.Unit) == money && vocabulary(" fell rose grew ").has(s.word(i-1)) {
 			return // "margins fell: $5 billion against $6 billion" goes on to the levels
 		}
 		linked = linked || t.Word == "by"
-		named := t.Kind == query.MetricTerm || linked && (t.Kind == query.PeriodTerm || t.Kind == query.CompanyTerm)
+		named := t.Kind == query.MetricTerm || linked && (t.Kind == query.PeriodTerm || t.Kind == query.CompanyTerm || t.Word == "its" || t.Word == "their")
 		// "Lower revenue of $5 billion" and "rising revenue: $5 billion" give a level.
 		if t.Kind == query.MetricTerm && !linked && (i < before || !strings.HasSuffix(s.word(i-1), "ed") && s.word(i-1) != "grew") || !named && !manner.has(t.Word) {
 			return
@@ -192,8 +197,8 @@ func (f *figure) readSign() {
 	for i := f.first - 1; i >= 0 && s.word(i) != ";"; i-- {
 		t := s.token(i)
 		switch {
-		case s.speaksOfLoss(i) && i < f.first-6:
-			f.unsigned = true // it may be a loss of something else
+		case s.speaksOfLoss(i) && (i < f.first-6 || i < f.lead || s.token(i-1).figure != nil && s.says(i, f.first, " to ")):
+			f.unsigned = !s.says(f.at+1, f.at+3, " profit gain ") // it may be a loss of something else
 			return
 		case s.speaksOfLoss(i):
 			f.lost, f.unsigned = f.lost || near, true
@@ -240,7 +245,7 @@ func (f *figure) readLabels() {
 // mayBeFall reports whether an unknown word beside an unsigned change may be the one that gives its direction.
 func (f *figure) mayBeFall(p *piece) bool {
 	first, end := f.span()
-	if f.moved != 0 || f.in.says(f.first-1, f.first, " made returned earned delivered yielded ") {
+	if f.moved != 0 || f.in.says(f.first-1, f.first, " made returned earned delivered yielded ") || f.in.says(f.first-2, f.at+3, " growth result ") {
 		return false
 	}
 	return makesUp().MatchString(f.in.words(f.first-2, f.first)) || slices.ContainsFunc(f.in.tokens[min(max(first, f.first-4), f.at):min(end, f.at+6)], func(t token) bool {
@@ -252,6 +257,9 @@ func (f *figure) mayBeFall(p *piece) bool {
 func (j *judgement) speaksOfFall(f *figure) bool {
 	s := f.in
 	if !s.cell && f == j.figures[0] && !s.says(0, f.at, rises+lifts) && j.question.says(0, len(j.question.tokens), falls) && s.word(f.first-1) == "by" {
+		return true
+	}
+	if !s.cell && f == j.figures[0] && len(s.within(metric, 0, f.at)) == 0 && (scope{j.question}).speaksOfLoss() && !s.says(0, f.at, " profit income no ") {
 		return true
 	}
 	for i := f.first - 1; i >= f.lead; i-- {

@@ -1,0 +1,120 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lazy"
+)
+
+var (
+	// polarWords say which side of zero an amount lies on. Those of the first group are the lower side.
+	polarWords = lazy.Regexp(`(?i)\b(?:(loss(?:es)?|lost|deficit|expenses?|charges?|used|outflows?|decrease|unfavou?rabl[ey]|negative(?:ly)?|headwind)|` +
+		`gains?|income|profit|earn(?:ed|ings)|benefit|credit|provided|generated|inflows?|increase|favou?rabl[ey]|positive(?:ly)?|tailwind)\b`)
+	// ofPayments are the captions of rows whose brackets only show a subtraction.
+	ofPayments = lazy.Regexp(`(?i)purchas|payment|paid|repa[iy]|retire|dividend|distribution|acqui|addition|expenditure|spending|cost|tax|provision|depreciation|amortization|less|allowance|elimination|treasury|^\W*$`)
+	nounPhrase = lazy.Regexp(`^ (?:net )?(?:cash )?\pL+`)
+	fewWords   = lazy.Regexp(`\b\pL+ (?:(?:impact|effect) )?of $`)
+	inBracket  = lazy.Regexp(`\([^()]*\)`)
+)
+
+// polarity returns -1 or 1 for the last such word of a text, or 0.
+func polarity(text string) int {
+	found := polarWords().FindAllStringSubmatch(strings.ReplaceAll(strings.ToLower(text), "income tax", ""), -1)
+	switch {
+	case found == nil:
+		return 0
+	case found[len(found)-1][1] != "":
+		return -1
+	}
+	return 1
+}
+
+// polarity says whether a number is a loss, an expense or an outflow (-1), or the opposite (1). It is 0 where that can't be told.
+func (n number) polarity() int {
+	if !n.tabular {
+		return cmp.Or(n.sign, polarity(nounPhrase().FindString(n.text[n.End:min(len(n.text), n.End+40)])), polarity(fewWords().FindString(n.text[max(n.Start-60, 0):n.Start])))
+	}
+	if strings.Contains(n.name, "from operating activities") {
+		return n.sign
+	}
+	title, _, _ := strings.Cut(n.heading, "\n")
+	for _, caption := range []string{n.name + " " + n.head, title} {
+		plain, bracketed := polarity(inBracket().ReplaceAllString(caption, "")), polarity(strings.Join(inBracket().FindAllString(caption, -1), ""))
+		switch {
+		case plain*bracketed < 0: // "income (loss)"
+			return plain * n.sign
+		case caption == title || ofPayments().MatchString(caption):
+			return 0
+		case plain < 0 && n.signed:
+			return -n.sign // a charge in brackets, in a row of others without, is a credit
+		case plain < 0:
+			return -1
+		case plain > 0 && (n.sign > 0 || !strings.Contains(strings.ToLower(caption), "gain")):
+			return n.sign
+		case plain > 0:
+			return 1 // a cash flow statement subtracts its gains
+		}
+	}
+	return 0
+}
+
+// polarity is the same for the words that stand nearest to a figure. A metric's name counts only for "profit" and "loss".
+func (f *figure) polarity() int {
+	s := f.in
+	first, _ := f.clause()
+	if side := polarity(nounPhrase().FindString(s.words(f.at+1, f.at+5))); side != 0 && !strings.Contains(s.words(f.at+1, f.at+4), "income") {
+		return side
+	}
+	// "A loss of", "a loss on securities of", "provided".
+	reach := map[bool]int{true: 7, false: 2}[s.word(f.first-1) == "of"]
+	for i := f.first - 1; i >= max(first, f.lead, f.first-reach); i-- {
+		if side := polarity(s.word(i)); side != 0 && (s.token(i).Kind != query.MetricTerm || containsAny(s.word(i), []string{"profit", "loss", "gain"})) {
+			// "A loss on equity gains", "an unfavourable effect on income": the first of two decides.
+			if earlier := polarity(s.words(max(first, f.lead, i-4), i)); earlier != 0 && earlier != side {
+				return 0
+			}
+			return side
+		}
+	}
+	return 0
+}
+
+// otherWay catches a rise given as a fall and a loss as a profit, and the reverse.
+func (j *judgement) otherWay(f *figure, p *piece, n number) string {
+	var wrong bool
+	written, theirs := j.sign(f), n.polarity()
+	switch ours, moved := f.polarity(), cmp.Or(written, f.moved, way(f.turn(&piece{}), &piece{})); {
+	case (n.change || n.signed && n.kind() == proportion) && moved != 0:
+		wrong = moved != n.sign && n.sign != 0 && (theirs >= 0 || !n.tabular || n.kind() == proportion)
+	case f.moved != 0 && !strings.HasPrefix(f.mover, "gain"):
+		wrong = n.sign < 0 && f.moved > 0 && n.tabular && strings.Contains(strings.ToLower(n.name), "decrease")
+	case written != 0:
+		wrong = written < 0 && n.sign >= 0 && theirs >= 0 && !f.deducted && !ofPayments().MatchString(n.name) && !containsAny(strings.ToLower(n.line), []string{"loss", "decreas", "declin", "lower"}) ||
+			written > 0 && n.sign < 0 && (theirs < 0 || theirs == 0 && !ofPayments().MatchString(n.name))
+	case f.lost:
+		wrong = theirs > 0 || theirs == 0 && n.sign > 0 && strings.Contains(n.metric(), "equity")
+	case ours != 0 && !n.change:
+		wrong = ours*theirs < 0
+	case n.tabular && n.sign < 0 && (n.change || (theirs < 0 || theirs == 0 && n.signed) && !ofPayments().MatchString(n.name+n.head)):
+		// The answer has dropped the brackets, and has no word for them.
+		wrong = !f.unsigned && !f.contrasted && !f.amount.SignUnsure && !f.mayBeFall(&piece{Label: n.name}) && !j.speaksOfFall(f) &&
+			(n.change || !append(scope{f.in}, f.in.labels()...).speaksOfLoss())
+	}
+	if !wrong {
+		return ""
+	}
+	return fmt.Sprintf("%s has the opposite sign: %q", p.ID, strings.TrimSpace(strings.ToValidUTF8(n.text[max(n.Start-len(n.line), n.Start-40, 0):n.End], "")))
+}
+
+// speaksOfLoss leaves out words in brackets, as "income (loss)" says nothing of one amount.
+func (sc scope) speaksOfLoss() bool {
+	return slices.ContainsFunc(sc, func(s *statement) bool {
+		return lowerSide().MatchString(inBracket().ReplaceAllString(s.words(0, len(s.tokens)), ""))
+	})
+}
+
+var lowerSide = lazy.Regexp(`\b(?:los[st]|deficit|expense|cost|charge|use[sd]|spen[dt]|outflow|negative|drag|burn)`)
