@@ -48,7 +48,7 @@ var (
 	digits = lazy.Regexp(`\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+`)
 	// labels are the things written with digits that are not amounts.
 	labels = lazy.Regexp(`\b\d{4}-\d\d(?:-\d\d(?:T[\d:.+-]+)?)?\b|\b\d\d?/\d\d?/\d\d(?:\d\d)?\b|\b\d\d?:\d\d(?::\d\d)?\b|\b\d+-\d{2,}-\d{2,}\b|\b\d\d-\d{7}\b|` +
-		`\b` + months + space + `+\d\d?\b(?:[^.,%\d]|[.,](?:\D|$)|$)|\b\d\d?` + space + `+` + months + `|\b\d+-[A-Z]{1,2}\b|https?://\S+|S&P \d+|` +
+		`\b(?i:` + months + `)` + space + `+\d\d?\b(?:[^.,%\d]|[.,](?:\D|$)|$)|\b\d\d?` + space + `+` + months + `|\b\d+-[A-Z]{1,2}\b|https?://\S+|S&P \d+|` +
 		`\b(?i:items?|notes?|pages?|pp?\.|lines?|sections?|rules?|exhibits?|forms?|parts?|levels?|tiers?|topic|ASC|ASU|IFRS|IAS|CIK|no\.)` + space + `\d+(?:[-–.]\d+)*\b|(?m:^ *\d\d?[.)] )`)
 
 	before = lazy.Regexp(`(\()?([-−–+])?(?:((?:\b(?:U\.?S\.?|C|CA|A|AU|HK|NT|R|S|NZ|MX))?\$|[€£¥₹₩]|\b(?:` + codes + `))` + gap + `)?(\(` + gap + `)?([-−–+])?$`)

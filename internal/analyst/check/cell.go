@@ -157,7 +157,7 @@ func (j *judgement) otherColumn(f *figure, p *piece, n number) string {
 	}
 	claimed := c.against(under(n.cell))
 	// Where a column's dates are only worked out from its year, another column must bear the answer out.
-	sure := c.reach == beside && (!n.tabular || n.when.months+int(n.when.End) != 0) && !s.says(f.lead, f.trail+3, beginnings) && !slices.ContainsFunc(c.named, func(m mention) bool { return !m.dated() })
+	sure := c.reach == beside && (n.tabular || (n.when.End != 0 || f.isTied(period) && n.when.Span != query.Quarter) && n.cell.end <= p.end) && (!n.tabular || n.when.months+int(n.when.End) != 0) && !s.says(f.lead, f.trail+3, beginnings) && !slices.ContainsFunc(c.named, func(m mention) bool { return !m.dated() })
 	if claimed == "" || j.tooWeak(f, n.cell, period) || !sure && !slices.ContainsFunc(n.cell.table, func(other *piece) bool {
 		return other.inSeriesWith(n.cell) && other.Unit == n.cell.Unit && slices.ContainsFunc(c.named, func(m mention) bool { return under(other)(m) == fits })
 	}) {

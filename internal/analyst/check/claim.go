@@ -75,6 +75,10 @@ func (f *figure) own(d dimension) claim {
 	if near := s.within(d, clause, f.at); slices.ContainsFunc(near, func(m mention) bool { return !m.aside }) {
 		before = near
 	}
+	// "While Apple's slipped, Amazon's surged to"
+	if main := filter(before, func(m mention) bool { return !s.isBackground(m) }); d == company && main != nil {
+		before = main
+	}
 	c.add(before...)
 	return c
 }

@@ -17,14 +17,14 @@ var (
 	yearForm   = lazy.Regexp(`\b(?:19|20)\d\d\b`)
 	lengthForm = lazy.Regexp(`(?i)\b(three|six|nine|twelve) months`)
 	// headForm is a comparison of two years, which dates no column; or a date, a quarter or a year.
-	headForm = lazy.Regexp(`(?i)(\d{4} (?:vs\.?|versus|to|over|compared (?:to|with))(?: fiscal)? \d{4})|((?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ?\d{4}|\bQ[1-4] (?:FY ?)?(?:20)?\d\d\b)|\b((?:19|20)\d\d)\b`)
+	headForm = lazy.Regexp(`(?i)((?:\d{4}|change) (?:vs\.?|versus|to|over|compared (?:to|with))(?: fiscal)? \d{4})|((?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ?\d{4}|\bQ[1-4] (?:FY ?)?(?:20)?\d\d\b)|\b((?:19|20)\d\d)\b`)
 )
 
 // periodsIn returns those that a line of heads, or a row's caption, names.
 func periodsIn(line string) (periods []when) {
 	newest := 0
 	for _, m := range headForm().FindAllStringSubmatch(line, -1) {
-		if said, err := query.ParsePeriod(strings.Replace(m[2], ",", ", ", 1)); err == nil && m[2] != "" {
+		if said, err := query.ParsePeriod(strings.Replace(strings.ToLower(m[2]), ",", ", ", 1)); err == nil && m[2] != "" {
 			periods = append(periods, when{Period: said, known: true})
 		} else if last := len(periods) - 1; m[3] != "" && last >= 0 && periods[last].End != 0 && !strings.Contains(line, "|") {
 			// "May 31, 2021 and 2020"
@@ -63,6 +63,14 @@ func (t *table) date(slots []slot) {
 	}
 	roles := t.rolesOf(slots)
 	if roles == nil {
+		// Each year may head a group of columns, such as the segments.
+		if group := len(slots) / len(t.periods); len(slots)%len(t.periods) == 0 && group > 1 && !slices.ContainsFunc(slots, func(s slot) bool { return s.number != nil && s.kind() == proportion }) && !t.hasChanges {
+			for i, s := range slots {
+				if s.number != nil {
+					s.when = t.periods[i/group]
+				}
+			}
+		}
 		return
 	}
 	var levels []slot
@@ -125,7 +133,7 @@ func (t *table) rolesOf(slots []slot) []role {
 		case len(slots) == len(t.periods):
 		case s.number == nil && !s.dash, s.number != nil && (roles[i].percent && amounts || s.Unit == amount.Points):
 			continue
-		case s.number != nil && len(levels) > 1 && s.followsFrom(levels):
+		case s.number != nil && len(levels) > 1 && (t.hasChanges || len(slots)%len(t.periods) != 0) && s.followsFrom(levels):
 			continue
 		}
 		roles[i].level, levels = true, append(levels, s.number)

@@ -41,8 +41,11 @@ func (j *judgement) outdoes(f *figure, rival, n number) bool {
 	if rival.tabular && n.tabular && (rival.head == "" || n.head == "") {
 		rival.head, n.head = "", "" // a row that lines up with no heads may be in any column
 	}
-	if rival.heading == n.heading && (rival.line == n.line || !n.tabular) {
+	if rival.heading == n.heading && (rival.line == n.line || !n.tabular || !totalRow().MatchString(rival.name) && common(j.telling(rival.name), j.telling(n.heading)) != nil && rival.metric() == "") {
 		rival.heading, n.heading = "", "" // it may name both
+	}
+	if !n.tabular && rival.rest != n.rest {
+		n.sequel += " " + n.opening // against another sentence's number, all that leads up to it speaks for it
 	}
 	w := j.wordsFor(f)
 	name, all := j.wordsOf(n)
@@ -62,7 +65,7 @@ func (j *judgement) outdoes(f *figure, rival, n number) bool {
 		return without(theirName, w.own) == nil && ours != nil && common(ours, w.around) == nil
 	case contra <= pro:
 		return false
-	case n.change && !rival.change && n.kind() == money && (f.moved != 0 || f.noun() != ""):
+	case n.change && !rival.change && n.kind() == money && (f.moved != 0 || f.noun() != ""), rival.change && !n.change && n.kind() == proportion && f.moved == 0 && f.turned != "":
 		return false
 	case named == nil:
 		// A heading, or being a change, decides only between numbers of one name.
@@ -120,14 +123,14 @@ func (j *judgement) wordsFor(f *figure) *description {
 			terms = append(terms, t.Term)
 			if t.Kind == query.PeriodTerm || monthOf(t.Text) != 0 {
 				words = append(words, monthsIn(t.Text)...)
-			} else if strings.HasPrefix(t.Word, "total") || t.Word == "consolidated" {
+			} else if t.Word == "total" || strings.HasPrefix(t.Word, "total ") || t.Word == "consolidated" {
 				words = append(words, "total")
 			}
 		}
 		return append(words, tellingTerms(terms)...)
 	}
 	first, end := f.span()
-	if opens, _ := f.clause(); opens > first && of(s, opens, f.at) != nil {
+	if opens, _ := f.clause(); opens > first && of(s, opens, f.at) != nil && !s.says(first, min(first+2, opens), " in for at ") {
 		first = opens
 	}
 	said = of(s, first, end)
@@ -205,6 +208,8 @@ func tellingTerms(terms []query.Term) (words []string) {
 		switch {
 		case i > 0 && len(t.Text) == 1 && terms[i-1].Word == "class":
 			words = including(words, "class_"+t.Word)
+		case len(t.Word) == len("class a") && strings.HasPrefix(t.Word, "class "):
+			words = append(words, "clas", strings.ReplaceAll(t.Word, " ", "_"))
 		case t.Kind == query.MetricTerm:
 			words = including(words, strings.Replace(t.Metric, "ppe", "capex", 1))
 			if t.Metric == "revenue" {
@@ -261,4 +266,10 @@ func (j *judgement) namesLineOf(f *figure, p, whole *piece) bool {
 		_, words := j.wordsOf(n)
 		return j.equals(f, n) && common(without(append(words, j.telling(p.Label)...), append(j.telling(whole.Label), levelWord)), around) != nil
 	})
+}
+
+// overlap counts the words of a number's own that a figure's sentence has.
+func (j *judgement) overlap(f *figure, n number) int {
+	name, _ := j.wordsOf(n)
+	return len(common(name, j.wordsFor(f).sentence))
 }

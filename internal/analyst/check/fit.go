@@ -138,6 +138,12 @@ func (j *judgement) otherMetric(f *figure, p *piece) string {
 	if _, _, compares := p.pair(); (compares || p.metric != "" && p.isChange()) && f.isShare() {
 		return "a share of something"
 	}
+	if p.isShare() && f.moved != 0 && !f.relative {
+		return fmt.Sprintf("a change (%q)", f.mover)
+	}
+	if _, _, compares := p.pair(); compares && f == j.figures[0] && f.first == 0 && asksShare().MatchString(j.question.words(0, len(j.question.tokens))) {
+		return "a share of something"
+	}
 	if p.Measure == "total_return" && len(f.in.figures) == 1 && withoutDividends().MatchString(f.in.words(0, len(f.in.tokens))) {
 		return "a return without dividends"
 	}
@@ -203,6 +209,8 @@ func (f *figure) isShare() bool {
 	return f.amount.Unit == amount.Percent && f.moved == 0 && strings.HasPrefix(s.words(f.at+1, f.at+3), " of") &&
 		slices.ContainsFunc(s.within(metric, f.at, f.at+6), func(m mention) bool { return m.names[0] == "revenue" })
 }
+
+var asksShare = lazy.Regexp(` (?:share|portion|proportion|percentage|fraction|much) of `)
 
 var withoutDividends = lazy.Regexp(` (?:excluding|without|before|ignoring) dividends`)
 

@@ -58,7 +58,7 @@ var shorthand = map[string]string{
 	"operatingactivities": "operating_cash_flow", "opcashflow": "operating_cash_flow", "opcf": "operating_cash_flow", "operatingcash": "operating_cash_flow",
 	"earningsbeforeinteresttaxesdepreciationandamortization": "ebitda", "stinvestments": "short_term_investments", "ltdebt": "long_term_debt", "repurchases": "share_repurchases",
 	"repurchased": "share_repurchases", "boughtback": "share_repurchases", "buyingback": "share_repurchases", "buysback": "share_repurchases", "divs": "dividends_paid",
-	"taxbill": "income_tax", "operatinglevel": "operating_income", "operatingline": "operating_income", "beforetax": "pretax_income", "beforetaxes": "pretax_income",
+	"taxbill": "income_tax", "operatinglevel": "operating_income", "operatingline": "operating_income", "beforetax": "pretax_income", "beforeincometaxes": "pretax_income", "capitalprojects": "capex", "beforetaxes": "pretax_income",
 }
 
 const (
@@ -207,7 +207,7 @@ func (s *statement) setsAside(m mention) bool {
 		dated := len(m.periods) > 0 && m.periods[0].Year != 0
 		return !ranged && (asides.has(word) || dated && (word == "over" && i > 0 || word == "on" || word == "after" || word == "before" || s.says(m.first-4, m.first-1, " after following ") && s.says(m.first-3, m.first, " a an ") && s.word(m.last+1) == ","))
 	case part:
-		return asides.has(word) && word != "from" || vocabulary(" by excluding despite thanks outside ").has(word)
+		return asides.has(word) && word != "from" || vocabulary(" by excluding despite thanks outside ").has(word) || word == "and" && s.says(i-3, i, " than outside excluding ")
 	default:
 		return asides.has(word)
 	}

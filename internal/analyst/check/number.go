@@ -24,7 +24,7 @@ type number struct {
 	tabular bool
 	// name is its row's caption or the words of its clause, and head those of its column.
 	// Heading is what it stands under, and rest the remainder of its sentence.
-	name, head, heading, sequel, rest string
+	name, head, heading, opening, sequel, rest string
 	// when is its period, if the passage gives one.
 	when when
 	// change is set on a rise or a fall, and signed wherever its sign is part of what it says.

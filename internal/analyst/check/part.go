@@ -70,12 +70,15 @@ func (p *piece) leadingPart() string {
 // otherPart catches a segment's figure given as the company's or another segment's, and the reverse.
 func (j *judgement) otherPart(f *figure, p *piece) string {
 	s, c := f.in, f.claims[part]
+	if _, later, compares := p.pair(); compares && p.inputs[0].inSeriesWith(p.inputs[1]) && !f.in.cell && !f.contrasted {
+		p = later // a change is of the same part as what changed
+	}
 	if p.metric == "" || c.reach == beside && slices.ContainsFunc(c.named, p.isPart) {
 		return ""
 	}
 	for _, q := range f.qualifiers() {
 		name := q[1]
-		narrows := name.Name() || p.metric == "revenue" && j.namesLine(name)
+		narrows := name.Name() && !f.in.says(0, f.at, epithets) || p.metric == "revenue" && j.namesLine(name)
 		if named := f.claims[metric].named[0].text; narrows && named == strings.ToLower(named) && (p.part == "" || name.Text != name.Word && !lines.has(name.Word)) && !wholes.has(name.Word) && !strings.Contains(squeeze(p.Subject+p.Label), squeeze(name.Word)) {
 			return name.Text + " " + named
 		}
@@ -96,7 +99,7 @@ func (j *judgement) otherPart(f *figure, p *piece) string {
 			return ""
 		}
 	}
-	if c.named == nil && (f.isSettled(p, metric) || f.hasOwnSubject() && f.claims[metric].reach != beside || s.says(f.lead, f.trail, divisions)) {
+	if c.named == nil && (f.isSettled(p, metric) || j.speaksOfSomePart(f) || f.hasOwnSubject() && f.claims[metric].reach != beside || s.says(f.lead, f.trail, divisions)) {
 		return ""
 	}
 	return "something other than " + p.part
@@ -138,6 +141,9 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 			!yield(func(p *piece) bool { return p.part == s.figures[at-1].value().leadingPart() }) {
 			return
 		}
+		if f.value().part != "" && own == nil && j.speaksOfSomePart(f) {
+			return
+		}
 		// A subject that is no company, metric or known part may be the writer's own name for one: "Hardware slipped to".
 		if opens := s.token(0); f.value().part != "" && !s.cell && isContent(opens.Term) && j.namesLine(opens) && len(s.within(company, 0, f.at)) == 0 && len(s.within(part, 0, f.at)) == 0 {
 			return
@@ -158,6 +164,16 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 	}
 }
 
+// speaksOfSomePart reports whether a figure's sentence, or what it follows on from, is about a part that it gives no known name: "its overseas business".
+func (j *judgement) speaksOfSomePart(f *figure) bool {
+	around := scope{f.in}
+	if len(f.in.within(company, 0, f.at)) == 0 {
+		around = slices.Concat(around, j.context(f.in)[0], scope{j.question})
+	}
+	return !f.in.says(f.lead, f.trail, totals) && around.mentions(part) == nil &&
+		slices.ContainsFunc(around, func(s *statement) bool { return s.says(0, len(s.tokens), divisions+"segments line ") })
+}
+
 // totals show that a figure is the whole company's, and divisions that it is a part's.
 const (
 	totals    vocabulary = " total overall consolidated company group whole combined "
@@ -171,7 +187,7 @@ var adjective = lazy.Regexp(`(?:ed|ing|ly|er|est|al|ar|ive|ous|ant|ent|ful|ic|ab
 
 // namesLine reports whether a word is a line of business, or would be a name if it did not open its sentence.
 func (j *judgement) namesLine(t token) bool {
-	return t.Kind == query.Word && (lines.has(t.Word) || !adjective().MatchString(t.Word) && slices.ContainsFunc(j.scan("the "+t.Text), query.Term.Name))
+	return t.Kind == query.Word && !subordinators.has(t.Word) && (lines.has(t.Word) || !adjective().MatchString(t.Word) && slices.ContainsFunc(j.scan("the "+t.Text), query.Term.Name))
 }
 
 // wholes are capitalised words that do not narrow a metric.

@@ -26,28 +26,41 @@ func (j *judgement) quotes(f *figure, p *piece) (found bool, problem string) {
 	if p.Kind == runtime.KindGap && !f.isOfYearToDate() {
 		return false, ""
 	}
-	// A number whose sign the passage gives speaks for the same number elsewhere in it, without one.
-	opposite := ""
+	var passed []number
 	for _, n := range j.numbersOf(p) {
-		if j.equals(f, n) && n.Digits == f.amount.Digits && opposite == "" && j.otherWay(f, p, n) != "" && j.otherPlace(f, p, n) == "" {
-			opposite = j.otherWay(f, p, n)
+		switch {
+		case j.equals(f, n):
+			if wrong := j.otherNumber(f, p, n); wrong != "" {
+				problem = wrong
+			} else {
+				passed = append(passed, n)
+			}
+		case problem == "" && strings.ReplaceAll(n.Digits, ",", "") == strings.ReplaceAll(f.amount.Digits, ",", ""):
+			problem = fmt.Sprintf("%s has %s, but not in that scale or unit", p.ID, n.Text)
 		}
 	}
+	if passed == nil {
+		return false, problem
+	}
+	problem = j.contradicts(f, p, passed)
+	return problem == "", problem
+}
+
+// contradicts catches a figure with the wrong sign that the same digits elsewhere in the passage let through:
+// those of something that the answer describes less well, or that have no sign.
+func (j *judgement) contradicts(f *figure, p *piece, passed []number) string {
 	for _, n := range j.numbersOf(p) {
-		if !j.equals(f, n) {
-			if problem == "" && strings.ReplaceAll(n.Digits, ",", "") == strings.ReplaceAll(f.amount.Digits, ",", "") {
-				problem = fmt.Sprintf("%s has %s, but not in that scale or unit", p.ID, n.Text)
-			}
+		if n.Digits != f.amount.Digits || !j.equals(f, n) || j.otherWay(f, p, n) == "" || j.otherPlace(f, p, n) != "" {
 			continue
 		}
-		if problem = j.otherNumber(f, p, n); problem == "" && !n.change && n.polarity() == 0 {
-			problem = opposite
-		}
-		if problem == "" {
-			return true, ""
+		if !slices.ContainsFunc(passed, func(other number) bool {
+			lead := j.overlap(f, other) - j.overlap(f, n)
+			return lead > 0 || lead == 0 && (other.change || other.polarity() != 0)
+		}) {
+			return j.otherWay(f, p, n)
 		}
 	}
-	return false, problem
+	return ""
 }
 
 // repeats reports whether a figure and a good stretch of the words around it are copied from a text.
@@ -95,6 +108,10 @@ func (j *judgement) equals(f *figure, n number) bool {
 		if code := amount.Currency(unit); code != "" && code != cmp.Or(n.currency, code) {
 			return false
 		}
+	}
+	// "2%" is no way to round 150 basis points.
+	if kindOf(unit) == proportion && n.Unit != "" && f.amount.Unit != "" && n.Unit != f.amount.Unit && !n.Value.Abs().Equal(f.amount.Value.Abs()) && significant(f.amount) < 2 {
+		return false
 	}
 	if theirs, ours := prefixedUnit().FindString(n.text[n.End:]), prefixedUnit().FindString(j.plain[f.End:]); theirs != "" && ours != "" && theirs != ours {
 		return false

@@ -231,3 +231,9 @@ func kindOfMetric(name string) kind {
 		metrics.Percent: proportion, metrics.Points: proportion, metrics.Ratio: proportion,
 	}[m.Unit]
 }
+
+// isShare reports whether a calculation only divides one value by another of the same period.
+func (p *piece) isShare() bool {
+	return p.worked() && len(p.inputs) == 2 && p.Unit == amount.Percent && p.inputs[0].Subject == p.inputs[1].Subject && p.inputs[0].alongside(p.inputs[1]) &&
+		!p.inputs[0].isChange() && !p.inputs[0].live() && strings.Contains(p.Formula, "/") && !strings.Contains(p.Formula, "-")
+}

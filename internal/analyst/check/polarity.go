@@ -12,13 +12,14 @@ import (
 
 var (
 	// polarWords say which side of zero an amount lies on. Those of the first group are the lower side.
-	polarWords = lazy.Regexp(`(?i)\b(?:(loss(?:es)?|lost|deficit|expenses?|charges?|used|outflows?|decrease|unfavou?rabl[ey]|negative(?:ly)?|headwind)|` +
-		`gains?|income|profit|earn(?:ed|ings)|benefit|credit|provided|generated|inflows?|increase|favou?rabl[ey]|positive(?:ly)?|tailwind)\b`)
+	polarWords = lazy.Regexp(`(?i)\b(?:(loss(?:es)?|lost|deficit|expenses?|charges?|used|outflows?|decrease|unfavou?rabl[ey]|negative(?:ly)?|headwind|drag)|` +
+		`gains?|income|profit|earn(?:ed|ings)|benefit|credit|provided|generated|inflows?|increase|favou?rabl[ey]|positive(?:ly)?|tailwind|boost|benefited)\b`)
 	// ofPayments are the captions of rows whose brackets only show a subtraction.
 	ofPayments = lazy.Regexp(`(?i)purchas|payment|paid|repa[iy]|retire|dividend|distribution|acqui|addition|expenditure|spending|cost|tax|provision|depreciation|amortization|less|allowance|elimination|treasury|^\W*$`)
 	nounPhrase = lazy.Regexp(`^ (?:net )?(?:cash )?\pL+`)
-	fewWords   = lazy.Regexp(`\b\pL+ (?:(?:impact|effect) )?of $`)
-	inBracket  = lazy.Regexp(`\([^()]*\)`)
+	// effect is the word that opens "a loss of", "unfavorable volumes of" or "reduced sales by".
+	effect    = lazy.Regexp(`(?i)\b(?:(?:un)?favou?rable(?:\s+[\pL/&-]+){0,4}\s+of|\pL+\s+(?:(?:impact|effect)s?\s+)?of|(?:(?:positively|negatively|(?:un)?favou?rably)\s+\pL+|increased|decreased|reduced|lowered|benefited)(?:\s+[\pL\d&-]+){1,7}\s+by)\s+(?:approximately |about )?$`)
+	inBracket = lazy.Regexp(`\([^()]*\)`)
 )
 
 // polarity returns -1 or 1 for the last such word of a text, or 0.
@@ -33,10 +34,15 @@ func polarity(text string) int {
 	return 1
 }
 
+func effectIn(lead string) int {
+	word, _, _ := strings.Cut(strings.Join(strings.Fields(effect().FindString(lead)), " "), " ")
+	return cmp.Or(polarity(word), way(strings.ToLower(word), &piece{}))
+}
+
 // polarity says whether a number is a loss, an expense or an outflow (-1), or the opposite (1). It is 0 where that can't be told.
 func (n number) polarity() int {
 	if !n.tabular {
-		return cmp.Or(n.sign, polarity(nounPhrase().FindString(n.text[n.End:min(len(n.text), n.End+40)])), polarity(fewWords().FindString(n.text[max(n.Start-60, 0):n.Start])))
+		return cmp.Or(n.sign, polarity(nounPhrase().FindString(n.text[n.End:min(len(n.text), n.End+40)])), effectIn(n.text[max(n.Start-100, 0):n.Start]))
 	}
 	if strings.Contains(n.name, "from operating activities") {
 		return n.sign
@@ -70,7 +76,7 @@ func (f *figure) polarity() int {
 		return side
 	}
 	// "A loss of", "a loss on securities of", "provided".
-	reach := map[bool]int{true: 7, false: 2}[s.word(f.first-1) == "of"]
+	reach := map[bool]int{true: 7, false: 3}[s.word(f.first-1) == "of"]
 	for i := f.first - 1; i >= max(first, f.lead, f.first-reach); i-- {
 		if side := polarity(s.word(i)); side != 0 && (s.token(i).Kind != query.MetricTerm || containsAny(s.word(i), []string{"profit", "loss", "gain"})) {
 			// "A loss on equity gains", "an unfavourable effect on income": the first of two decides.
@@ -87,7 +93,11 @@ func (f *figure) polarity() int {
 func (j *judgement) otherWay(f *figure, p *piece, n number) string {
 	var wrong bool
 	written, theirs := j.sign(f), n.polarity()
-	switch ours, moved := f.polarity(), cmp.Or(written, f.moved, way(f.turn(&piece{}), &piece{})); {
+	value := &piece{Label: n.name, Measure: "calculation"}
+	switch ours, moved := f.polarity(), cmp.Or(written, f.moved, way(f.turn(value), value), f.effect()); {
+	case !n.tabular && !n.change && written == 0 && moved != 0 && !strings.HasPrefix(f.mover, "gain") && strings.Contains(n.text[max(n.Start-24, 0):n.Start], " by"),
+		!n.tabular && !n.change && written == 0 && moved != 0 && !f.relative && strings.Contains(n.name, "favo"):
+		wrong = moved*theirs < 0
 	case (n.change || n.signed && n.kind() == proportion) && moved != 0:
 		wrong = moved != n.sign && n.sign != 0 && (theirs >= 0 || !n.tabular || n.kind() == proportion)
 	case f.moved != 0 && !strings.HasPrefix(f.mover, "gain"):
@@ -118,3 +128,20 @@ func (sc scope) speaksOfLoss() bool {
 }
 
 var lowerSide = lazy.Regexp(`\b(?:los[st]|deficit|expense|cost|charge|use[sd]|spen[dt]|outflow|negative|drag|burn)`)
+
+var tookOff = lazy.Regexp(`^ # (?:\w+ ){0,3}?(?:off|from|out of)\b`)
+
+// effect is the direction of "boosted sales by $5" and "took $5 off", or 0.
+func (f *figure) effect() int {
+	s := f.in
+	if s.says(f.first-1, f.first, " took takes knocked shaved subtracted ") && tookOff().MatchString(s.words(f.at, f.at+6)) {
+		return -1
+	}
+	first, _ := f.clause()
+	for i := f.first - 2; i >= max(first, f.lead) && s.word(f.first-1) == "by"; i-- {
+		if side := way(s.word(i), &piece{}); side != 0 && strings.HasSuffix(s.word(i), "ed") {
+			return side
+		}
+	}
+	return 0
+}

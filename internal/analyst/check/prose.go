@@ -20,11 +20,14 @@ var (
 	lossLead      = lazy.Regexp(`(?i)\b(?:loss|negative)` + moveLinks)
 	moveTrail     = lazy.Regexp(`(?i)^,? (?:(?:comparable sales|year-over-year|net) )?(?:(decrease|decline|reduction|drop|lower)|increase|growth|higher)\b`)
 	// trailEnd closes the words after a number that still speak of it.
-	trailEnd = lazy.Regexp(`[,:;(]| (?:and|or|but|while|with|which|driven|due|primarily|reflecting|compared|versus|from|to|as|including|offset|partially) `)
-	sequel   = lazy.Regexp(`^ (?:from|to|as) `)
-	onlyList = lazy.Regexp(`^(?:,|,? and)\s+$`)
-	listMark = lazy.Regexp(`,\s+(?:and\s+)?|\s+and\s+`)
-	yearAgo  = lazy.Regexp(`(?i)prior year|previous year|a year (?:ago|earlier)|last year`)
+	trailEnd  = lazy.Regexp(`[,:;(]| (?:and|or|but|while|with|which|driven|due|primarily|reflecting|compared|versus|from|to|as|including|offset|partially) `)
+	sequel    = lazy.Regexp(`^ (?:from|to|as) `)
+	yearComma = lazy.Regexp(`(\d),( \d{4})`)
+	onlyList  = lazy.Regexp(`^(?:,|,? and)\s+$`)
+	// nextInList also passes over the "or 5%" of "$3 billion or 5% and $4 billion or 6%".
+	nextInList = lazy.Regexp(`^(?:,? or \S+)?(?:,|,? and)\s+(?:\S+(?: \w+illion)?,? or\s+)?$`)
+	listMark   = lazy.Regexp(`,\s+(?:and\s+)?|\s+and\s+`)
+	yearAgo    = lazy.Regexp(`(?i)prior year|previous year|a year (?:ago|earlier)|last year`)
 )
 
 // readProse says what each number outside a table is, from the words of its sentence.
@@ -79,7 +82,7 @@ func (l *ledger) readSentence(numbers []*number, start, end int) {
 		if colon := strings.LastIndex(lead, ": "); colon >= 0 && len(l.telling(lead[colon:])) > 0 {
 			lead = lead[colon:]
 		}
-		clause, _, _ := strings.Cut(trail, ",")
+		clause, _, _ := strings.Cut(yearComma().ReplaceAllString(trail, "$1 $2"), ",")
 		n.basis = cmp.Or(basisIn(clause), basisIn(lead[max(0, len(lead)-40):]))
 		moves := len(moveTrail().FindString(trail))
 		if cut := trailEnd().FindStringIndex(trail[moves:]); cut != nil {
@@ -88,6 +91,7 @@ func (l *ledger) readSentence(numbers []*number, start, end int) {
 		if n.readSign(trail); sequel().MatchString(clause[min(len(trail), len(clause)):]) {
 			n.sequel = clause
 		}
+		n.opening = n.text[start:n.Start]
 		at, n.rest, n.when = n.End+len(trail), n.text[start:end], l.whenIn(trail, lead, n.change)
 		// "…or 9%", "…to $53 billion" and "…compared to 23%" go on about the same thing, and so does a count with no noun.
 		listed := i > 0 && onlyList().MatchString(lead)
@@ -108,7 +112,9 @@ func (l *ledger) readSentence(numbers []*number, start, end int) {
 			n.sign, n.change, n.signed = last.sign, last.change, last.signed
 		}
 	}
-	l.pairLists(numbers, start, end)
+	for _, percent := range []bool{false, true} {
+		l.pairLists(filter(numbers, func(n *number) bool { return (n.kind() == proportion) == percent }), start, end)
+	}
 }
 
 func (n *number) readSign(trail string) {
@@ -144,7 +150,7 @@ func (l *ledger) whenIn(trail, lead string, change bool) when {
 func (l *ledger) pairLists(numbers []*number, start, end int) {
 	for first := 0; first < len(numbers); {
 		text, last := numbers[first].text, first
-		for last+1 < len(numbers) && onlyList().MatchString(text[min(numbers[last].End, numbers[last+1].Start):numbers[last+1].Start]) {
+		for last+1 < len(numbers) && nextInList().MatchString(text[min(numbers[last].End, numbers[last+1].Start):numbers[last+1].Start]) {
 			last++
 		}
 		run, from, to := numbers[first:last+1], start, end
@@ -165,7 +171,7 @@ func (l *ledger) pairList(run []*number, before, after string) {
 	for _, side := range []string{after, before} {
 		if periods := listedPeriods(side); len(periods) == len(run) {
 			for i, n := range run {
-				n.name, n.when = before+" "+after, periods[i]
+				n.name, n.when = run[0].name, periods[i]
 			}
 			return
 		}

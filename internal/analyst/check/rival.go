@@ -40,6 +40,11 @@ func (j *judgement) betterThan(f *figure, p *piece) (dimension, *piece) {
 		case company:
 			rival = j.pointedTo(f, p, rivals, j.companyClues(f))
 		case period:
+			if quarters := filter(rivals, func(rival *piece) bool { return rival.months() == 3 }); p.months() > 3 && quarters != nil && !p.live() && thatQuarter().MatchString(f.in.words(f.span())) {
+				if rival = j.firstFree(f, quarters); rival != nil {
+					return d, rival
+				}
+			}
 			if p.months() == 12 && wholeYear().MatchString(f.in.words(f.span())) {
 				rivals = filter(rivals, func(rival *piece) bool { return rival.months() == 12 })
 			}
@@ -63,8 +68,8 @@ func (j *judgement) betterThan(f *figure, p *piece) (dimension, *piece) {
 func (j *judgement) pointedTo(f *figure, p *piece, rivals []*piece, clues iter.Seq[clue]) *piece {
 	for points := range clues {
 		switch pointed := filter(rivals, points); {
-		case points(p) && pointed != nil && p.start != 0 && (p.live() || !slices.ContainsFunc(pointed, func(rival *piece) bool { return rival.end != p.end || !rival.inSeriesWith(p) })):
-			rivals = pointed // periods of several lengths end on one day, so a further clue must tell them apart
+		case points(p) && pointed != nil && p.start != 0 && (p.live() || pointed[0].inSeriesWith(p) && !slices.ContainsFunc(f.in.all(period), mention.dated) && !slices.ContainsFunc(pointed, func(rival *piece) bool { return rival.end.Time().Month() != p.end.Time().Month() })):
+			rivals = pointed // several periods end in one month, so a further clue must tell them apart
 		case points(p):
 			return nil
 		case pointed != nil:

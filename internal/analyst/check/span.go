@@ -47,6 +47,7 @@ func (s *statement) trailOf(f *figure) int {
 			return end
 		case s.says(i-1, i, " of in ") && isContent(s.token(i).Term) && (s.token(i+1).Kind == query.MetricTerm || s.says(i+1, i+2, " in for during ")): // "of paper profit", "of stock in 2024"
 		case i == f.at+1 && word == f.mover && f.relative && s.token(i+1).Kind == query.MetricTerm: // "3% less profit"
+		case i == end && word == f.mover && f.moved != 0 && s.word(i+1) == "in": // "a 9% rise in revenue"
 		case s.word(i-1) == "from" && word == "operations":
 			end = i + 1
 		case s.word(i-1) == "same" && s.word(i+1) == "of": // "the same stretch of 2024"

@@ -13,6 +13,8 @@ type table struct {
 	scales []int32
 	// title is the last short line, and intro the sentence that announced the rows.
 	title, intro string
+	// caption is the last row's.
+	caption string
 	// above are the lines since the last row or sentence, which may head the next row.
 	above []string
 	// heads are the lines that have a cell for each column, and periods those of the columns that are dated.
@@ -21,7 +23,8 @@ type table struct {
 	// roles says what each column of a row with so many holds, once a row has shown it.
 	roles map[int][]role
 	// whole is the only period, where one heads the whole table.
-	whole when
+	whole      when
+	hasChanges bool
 	// width is the number of cells in the first row, with which the heads line up.
 	width int
 	// falling holds the columns that have had a negative percentage, and so are of changes.
@@ -39,6 +42,7 @@ type slot struct {
 var (
 	placeholder = lazy.Regexp(`[-–—]+ ?%?|N/?[AM]\b|n[./]?[am]\b|[#*]`)
 	announces   = lazy.Regexp(`(?i):\s*$|\b(?:following|table|follows)\b`)
+	subRow      = lazy.Regexp(`(?i)^\s*(?:as a )?(?:%|percent(?:age)?) of`)
 	ofShares    = lazy.Regexp(`(?i)margin|rate|percent|% of|return|yield`)
 	ofChanges   = lazy.Regexp(`(?i)change|growth|increase|decrease`)
 )
@@ -55,6 +59,11 @@ func (t *table) read(line string, start int, numbers []number) {
 		numbers[i].scales, numbers[i].heading = t.scales, t.title
 	}
 	if slots != nil {
+		if subRow().MatchString(caption) {
+			caption = t.caption + " margin " + caption
+		} else {
+			t.caption = caption
+		}
 		t.readRow(caption, strings.Split(line, "|"), slots)
 	}
 }
@@ -191,7 +200,7 @@ func (t *table) takeHeads(width int) {
 		return
 	}
 	t.heads, t.periods, t.roles, t.width, t.whole, t.falling = heads, lasting(periods, above), map[int][]role{}, width, when{}, nil
-	if len(periods) == 1 {
+	if t.hasChanges = ofChanges().MatchString(above); len(periods) == 1 {
 		if t.periods = nil; periods[0].End != 0 {
 			t.whole = periods[0]
 		}

@@ -131,6 +131,7 @@ var (
 		`(?:year|quarter|month|christmas|season)s? (?:before|after|earlier|later|ago|back|prior)\b|(?:f?q[1-4]|[1-4]q|fy|cy|ye)\d*\b|` +
 		`(?:previously|formerly|earlier|later|since|then|subsequently|eventually|afterwards?|originally|initially|ago|once|now|today|currently|latest|recently|recent)\b)`)
 	wholeYear   = lazy.Regexp(` (?:(?:full|whole)[ -]+year|annual|for the year)\b`)
+	thatQuarter = lazy.Regexp(` (?:in|for|during) (?:that|the same) quarter\b`)
 	thatTime    = lazy.Regexp(` (?:that|same) (?:fiscal )?(?:year|quarter|period)`)
 	shorterTime = lazy.Regexp(` (?:quarter|qtr|half|months|ytd|trailing|ttm|ltm|season|holiday)`)
 )

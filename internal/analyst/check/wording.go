@@ -78,6 +78,10 @@ func (f *figure) readWording() {
 		f.other.other, f.other = nil, nil
 	}
 	f.readMove(i)
+	// "Down $2 billion to $27 billion" is no range.
+	if f.moved != 0 && f.other != nil && f.attached() != nil && s.words(f.at+1, f.other.at) == " to" {
+		f.other.other, f.other = nil, nil
+	}
 	// "5% under its high" compares, where "fell 5% over its last year" has said which way already.
 	if m := overOrUnder().FindStringSubmatch(s.words(f.at+1, f.at+5)); m != nil && f.moved == 0 && f.turned == "" && kindOf(f.amount.Unit) == proportion {
 		f.takeMove(map[bool]string{true: "above", false: "below"}[m[1] == "over"])
@@ -155,7 +159,7 @@ func (f *figure) readMove(before int) {
 		if (t.Word == "off" && i == before && kindOf(f.amount.Unit) == proportion || t.Word == "back" && s.says(i-1, i, " scaled cut pulled dialed dialled pared ")) && f.takeMove("down") || (t.Word == "premium" || t.Word == "discount") && s.word(i+1) == "of" && f.takeMove(t.Word) {
 			return
 		}
-		if t.Word == ":" && kindOf(f.amount.Unit) == money && vocabulary(" fell rose grew ").has(s.word(i-1)) {
+		if t.Word == ":" && kindOf(f.amount.Unit) == money && (vocabulary(" fell rose grew ").has(s.word(i-1)) || strings.HasSuffix(s.word(i-1), "ing")) {
 			return // "margins fell: $5 billion against $6 billion" goes on to the levels
 		}
 		linked = linked || t.Word == "by"
@@ -245,10 +249,10 @@ func (f *figure) readLabels() {
 // mayBeFall reports whether an unknown word beside an unsigned change may be the one that gives its direction.
 func (f *figure) mayBeFall(p *piece) bool {
 	first, end := f.span()
-	if f.moved != 0 || f.in.says(f.first-1, f.first, " made returned earned delivered yielded ") || f.in.says(f.first-2, f.at+3, " growth result ") {
+	if f.moved != 0 || f.in.says(f.first-1, f.first, " made returned earned delivered yielded ") || f.in.says(f.first-2, f.at+3, " growth result ") || strings.HasSuffix(f.in.word(f.first-2), " growth") {
 		return false
 	}
-	return makesUp().MatchString(f.in.words(f.first-2, f.first)) || slices.ContainsFunc(f.in.tokens[min(max(first, f.first-4), f.at):min(end, f.at+6)], func(t token) bool {
+	return makesUp().MatchString(f.in.words(f.first-2, f.first)) || slices.ContainsFunc(f.in.tokens[min(first, f.at):min(end, f.at+6)], func(t token) bool {
 		return isContent(t.Term) && !lifts.has(t.Word) && !t.Name() && !f.in.cell && !slices.ContainsFunc(p.vocabulary(), func(word string) bool { return strings.HasPrefix(t.Word, word) })
 	})
 }
