@@ -107,6 +107,12 @@ func (w when) in(passage *piece) (d dates, ok bool) {
 // otherRow catches a number from the row of one known metric that is given as another.
 func (j *judgement) otherRow(f *figure, p *piece, n number) string {
 	row, caption := n.metric(), strings.TrimSpace(n.name)
+	if title, _, _ := strings.Cut(n.heading, "\n"); row == "" && strings.HasSuffix(title, ":") && f.isTied(metric) && !n.change && len(strings.Fields(caption)) <= 3 {
+		// A region's row is of what it stands under.
+		if row, caption = (number{name: title}).metric(), title; row != "revenue" {
+			return ""
+		}
+	}
 	if !n.tabular || kindOfMetric(row) != money && kindOfMetric(row) != perShare || kindOf(f.amount.Unit) == proportion ||
 		f.claims[metric].reach != beside && (f.claims[metric].reach != sentence || f.departs(caption)) && f.otherShares(row) == "" {
 		return ""

@@ -56,6 +56,10 @@ func (f *figure) own(d dimension) claim {
 	if and := slices.IndexFunc(s.tokens[f.lead:f.at], func(t token) bool { return t.Word == "and" && d == period || t.Word == ";" && d != metric }); and >= 0 && f != s.figures[0] {
 		before = filter(before, func(m mention) bool { return m.first > f.lead+and }) // the rest are the last figure's
 	}
+	// What a citation or a bracket closes off is the last figure's too.
+	before = filter(before, func(m mention) bool {
+		return f == s.figures[0] || !s.closesBracket(m.first, f.at) && (s.token(m.last+1).ids == nil || s.word(m.last+2) != ":")
+	})
 	if len(before) == 0 {
 		return c
 	}
@@ -133,7 +137,7 @@ func (j *judgement) claimOf(f *figure, d dimension) claim {
 	if ahead := f.ahead(d); ahead != nil {
 		return claim{named: ahead, tolerated: slices.Concat(c.named, c.tolerated), reach: sentence}
 	}
-	if only := s.all(d); c.named == nil && d == company && len(only) == 1 && !only[0].aside {
+	if only := s.all(d); c.named == nil && d == company && len(only) == 1 && !only[0].aside && !s.says(f.at, only[0].first, " ; ") {
 		return claim{named: only, reach: above}
 	}
 	return c

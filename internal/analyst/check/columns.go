@@ -15,7 +15,7 @@ import (
 
 var (
 	yearForm   = lazy.Regexp(`\b(?:19|20)\d\d\b`)
-	lengthForm = lazy.Regexp(`(?i)\b(three|six|nine|twelve) months`)
+	lengthForm = lazy.Regexp(`(?i)\b(?:(three|six|nine|twelve) months|(\d\d) weeks|quarters? ended)`)
 	// headForm is a comparison of two years, which dates no column; or a date, a quarter or a year.
 	headForm = lazy.Regexp(`(?i)((?:\d{4}|change) (?:vs\.?|versus|to|over|compared (?:to|with))(?: fiscal)? \d{4})|((?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ?\d{4}|\bQ[1-4] (?:FY ?)?(?:20)?\d\d\b)|\b((?:19|20)\d\d)\b`)
 )
@@ -46,7 +46,9 @@ func periodsIn(line string) (periods []when) {
 func lasting(periods []when, text string) []when {
 	if lengths := lengthForm().FindAllStringSubmatch(text, -1); len(lengths) > 0 && len(periods)%len(lengths) == 0 {
 		for i := range periods {
-			periods[i].months = spelledNumber(lengths[i*len(lengths)/len(periods)][1])
+			const weeksInQuarter = 13
+			m := lengths[i*len(lengths)/len(periods)]
+			periods[i].months = cmp.Or(max(spelledNumber(m[1]), 0), 3*((digitsOf(m[2])+weeksInQuarter/2)/weeksInQuarter), 3)
 		}
 	}
 	return periods

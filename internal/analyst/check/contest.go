@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shopspring/decimal"
+
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
 	"example.com/tickmark/runtime"
@@ -13,6 +15,11 @@ import (
 
 // Among the words for a number, these say whether it is a change or a level.
 const changeWord, levelWord = "±", "="
+
+// These say whether it stands under a heading for a quarter or for the year so far.
+const quarterWord, longerWord = "3M", "YTD"
+
+var headingLength = lazy.Regexp(`(?i)(quarter|three months)|year.to.date|(?:six|nine) months`)
 
 // betterDescribed catches a number of a passage that is given for what the passage says of another.
 //
@@ -24,8 +31,12 @@ func (j *judgement) betterDescribed(f *figure, p *piece, n number) string {
 	} else if n.change && f.isShare() {
 		return fmt.Sprintf("in %s it is a change, but the answer gives it as a share", p.ID)
 	}
+	// An answer whose first words name nothing in the passage gives what was asked for.
+	if w := j.wordsFor(f); f == j.figures[0] && f.in.index == 0 && !f.in.cell && !slices.ContainsFunc(j.numbersOf(p), func(other number) bool { return j.overlap(f, other) > 0 }) {
+		w.own = slices.Concat(w.own, without(j.telling(j.question.words(0, len(j.question.tokens))), w.own))
+	}
 	for _, rival := range j.numbersOf(p) {
-		if !rival.alike(n) || rival.name == "" || rival.Value.Abs().Equal(n.Value.Abs()) ||
+		if !rival.alike(n) || rival.name == "" || rival.Value.Abs().Equal(n.Value.Abs()) || rival.Scale != 0 && slices.ContainsFunc(append(n.scales, 0), func(scale int32) bool { return rival.Shows(n.Value.Shift(scale)) }) ||
 			rival.cell != nil && n.cell != nil && !rival.cell.alongside(n.cell) && !slices.ContainsFunc(f.claims[period].named, func(m mention) bool { return rival.cell.cover(m, false, false) == fits }) {
 			continue
 		}
@@ -56,7 +67,11 @@ func (j *judgement) outdoes(f *figure, rival, n number) bool {
 	whole := len(named) == len(theirs)
 	switch metric := n.metric(); {
 	case n.basis != "" && rival.basis != "" && n.basis != rival.basis && slices.Contains(w.own, n.basis),
-		rival.tabular != n.tabular && common(without(name, []string{"revenue"}), w.own) != nil,
+		rival.tabular != n.tabular && (!whole || common(without(name, []string{"revenue"}), w.own) != nil),
+		// Prose says less plainly what a number is, so another sentence's must be named by its subject.
+		!n.tabular && rival.rest != n.rest && named != nil && !whole && (named[0] != theirs[0] || common(j.telling(n.rest), without(w.own, theirAll)) != nil),
+		!n.tabular && (!whole || slices.Equal(named, []string{"revenue"})) && n.kind() == money && rival.Value.Abs().GreaterThan(n.Value.Abs().Mul(decimal.NewFromInt(30))),
+		rival.change != n.change && rival.change && f.isShare(),
 		metric != "" && n.tabular && slices.Contains(w.own, metric) && !slices.Contains(theirAll, metric):
 		return false
 	case pro == 0 && contra == 0 && rival.tabular && n.tabular && theirName != nil && without(theirName, name) == nil:
@@ -69,10 +84,10 @@ func (j *judgement) outdoes(f *figure, rival, n number) bool {
 		return false
 	case named == nil:
 		// A heading, or being a change, decides only between numbers of one name.
-		return pro == 0 && without(name, theirName) == nil && without(theirName, name) == nil
+		return pro == 0 && (without(name, theirName) == nil || !n.tabular && len(common(name, theirName)) > 1) && (without(theirName, name) == nil || !n.tabular && len(common(name, theirName)) > 1)
 	case whole:
-		return pro > 0 || len(common(ours, w.sentence)) < len(named)
-	case pro > 0 || name != nil && without(name, w.sentence) == nil,
+		return (pro > 0 || len(common(ours, w.sentence)) < len(named)) && (name == nil || without(name, w.own) != nil || len(theirName) > len(name) && without(name, theirName) == nil)
+	case pro > 0 || name != nil && without(name, w.sentence) == nil, n.tabular && common(ours, w.sentence) != nil,
 		len(named) == 1 && named[0] != theirs[0] && without(w.own, append(theirAll, levelWord)) != nil:
 		return false
 	}
@@ -99,6 +114,9 @@ func (l *ledger) wordsOf(n number) (name, all []string) {
 		name = including(name, metric)
 	}
 	all = slices.Concat(name, l.telling(n.heading), l.telling(n.sequel))
+	if m := headingLength().FindStringSubmatch(n.heading); m != nil && !n.tabular {
+		all = append(all, map[bool]string{true: quarterWord, false: longerWord}[m[1] != ""])
+	}
 	if n.basis != "" && n.change {
 		all = append(all, n.basis)
 	}
@@ -181,6 +199,11 @@ func (j *judgement) wordsFor(f *figure) *description {
 	for _, other := range slices.Concat(j.context(s)...) {
 		around = append(around, of(other, 0, len(other.tokens))...)
 	}
+	for _, m := range f.claims[period].named {
+		if len(m.periods) > 0 {
+			said = append(said, map[query.Span]string{query.Quarter: quarterWord, query.Half: longerWord, query.YearToDate: longerWord}[m.periods[0].Span])
+		}
+	}
 	if f.moved != 0 && !f.relative {
 		said = append(said, changeWord)
 	} else if s.says(f.first-1, f.first, " to ") && f.other == nil || s.says(f.first-1, f.first, " was were totaled reached ") && !s.says(0, len(s.tokens), rises+falls+"change growth ") {
@@ -230,7 +253,7 @@ func tellingTerms(terms []query.Term) (words []string) {
 // synonyms are stems that answers and filings use for one thing.
 var synonyms = map[string]string{
 	"made": "produc", "built": "produc", "manufactur": "produc", "shipp": "deliver", "repaid": "repay", "repayment": "repay", "borrow": "issuanc",
-	"staff": "employe", "workforc": "employe", "headcount": "employe", "peopl": "employe", "worker": "employe", "employ": "employe", "buyback": "repurchas",
+	"staff": "employe", "workforc": "employe", "headcount": "employe", "peopl": "employe", "worker": "employe", "employ": "employe", "buyback": "repurchas", "ad": "advertis", "ads": "advertis", "currenc": "exchang", "fx": "exchang",
 }
 
 var totalRow = lazy.Regexp(`(?i)^\s*(?:total|consolidated)`)

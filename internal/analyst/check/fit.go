@@ -82,6 +82,9 @@ func (j *judgement) otherCompany(f *figure, p *piece) string {
 		return ""
 	}
 	// A part's name may tell whose it is: "Google Cloud".
+	if f.claims[company].reach != beside && !f.in.cell && slices.ContainsFunc(f.in.within(part, f.lead, f.trail), p.isPart) {
+		return ""
+	}
 	if c := f.claims[part]; c.reach <= sentence && slices.ContainsFunc(c.named, func(m mention) bool {
 		return p.isPart(m) && len(m.names) == 1 && (f.claims[company].reach != beside || len(f.in.within(company, 0, m.first)) == 0 && !f.in.cell)
 	}) {

@@ -192,7 +192,7 @@ func (j *judgement) mentionAt(s *statement, i int) (mention, bool) {
 // setsAside reports whether the words before a mention make it the object of a comparison.
 func (s *statement) setsAside(m mention) bool {
 	i := m.first - 1
-	for vocabulary(" the its their your that . in of with to ").has(s.word(i)) && (m.dimension != metric || !metricAsides.has(s.word(i))) || m.dimension != metric && s.token(i).Kind == query.CompanyTerm {
+	for vocabulary(" the its their your that . in of with to ").has(s.word(i)) && (m.dimension != metric || !metricAsides.has(s.word(i))) || m.dimension != metric && s.token(i).Kind == query.CompanyTerm || s.token(i).ids != nil {
 		i--
 	}
 	if s.word(i-1) == "same" && s.word(i+1) == "of" {

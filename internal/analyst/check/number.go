@@ -48,6 +48,7 @@ var (
 	scaleWord    = lazy.Regexp(`(?i)thousands|millions|billions`)
 	noteMark     = lazy.Regexp(`^\(\d\)$`)
 	yearOfChange = lazy.Regexp(`^(?i:20\d\d ?% change)`)
+	otherUnit    = lazy.Regexp(`\((?:[km]?mt|tons?|[kMG]Wh?|units|\w*b/?d)\)`)
 	pageFoot     = lazy.Regexp(`^\s*\d{1,3}\.?\s*$|\b10-[KQ] \| \d+\s*$`)
 )
 
@@ -134,6 +135,8 @@ func (n number) kind() kind {
 		return k
 	case n.Precision == -2 && n.Scale == 0:
 		return perShare
+	case n.tabular && n.Unit == "" && otherUnit().MatchString(n.name):
+		return unknown
 	case n.tabular:
 		return money
 	default:
@@ -147,22 +150,21 @@ func (n number) alike(other number) bool {
 	return a == b || slices.Contains([]kind{a, b}, things) && (a == money && n.tabular && n.Unit == "" || b == money && other.tabular && other.Unit == "")
 }
 
-// inferScale gives the rows of a passage whose heading is on another page the scale at which one of them is a reported figure.
+// inferScale gives the amounts of a passage whose heading is on another page the scale that its company reports in:
+// the largest of which all its reported figures are whole multiples, to a tenth.
 func (l *ledger) inferScale(p *piece) {
-	const telling = 4
-	for _, n := range p.numbers {
-		if !n.tabular || n.scales != nil || significant(n.Amount) < telling {
+	reported := filter(l.pieces, func(other *piece) bool {
+		return other.Subject == p.Subject && other.metric != "" && other.valued() && kindOf(other.Unit) == money && !other.value.IsZero()
+	})
+	for _, scale := range []int32{6, 3} {
+		if p.Kind != runtime.KindPassage || reported == nil || slices.ContainsFunc(reported, func(other *piece) bool { return !other.value.Shift(1 - scale).IsInteger() }) {
 			continue
 		}
-		for _, scale := range []int32{3, 6, 9} {
-			if slices.ContainsFunc(l.pieces, func(other *piece) bool { return other.Subject == p.Subject && other.value.Equal(n.Value.Shift(scale)) }) {
-				for i := range p.numbers {
-					if p.numbers[i].tabular && p.numbers[i].scales == nil {
-						p.numbers[i].scales = []int32{scale}
-					}
-				}
-				return
+		for i, n := range p.numbers {
+			if n.scales == nil && n.kind() == money && !containsAny(n.name, []string{" per ", "(dollars)"}) {
+				p.numbers[i].scales = []int32{scale, 0}
 			}
 		}
+		return
 	}
 }

@@ -114,7 +114,7 @@ func (j *judgement) isCountIn(s *statement, a amount.Amount, after string) bool 
 	return slices.ContainsFunc(j.find(s.cited), func(p *piece) bool {
 		return p.Kind == runtime.KindPassage && (len(a.Digits) > fewDigits && (noun != "" || len(j.citedAfter(a.End, s.end, 0)) > 0) ||
 			noun != "" && slices.ContainsFunc(j.numbersOf(p), func(n number) bool {
-				return n.Unit == "" && nounAfter().FindString(n.text[n.End:]) == noun && hasLetter(strings.Join(j.telling(noun), ""))
+				return n.Unit == "" && nounAfter().FindString(n.text[n.End:]) == noun && (noun == " points" || len(j.telling(noun)) > 0)
 			}))
 	})
 }

@@ -72,6 +72,8 @@ func (j *judgement) otherPart(f *figure, p *piece) string {
 	s, c := f.in, f.claims[part]
 	if _, later, compares := p.pair(); compares && p.inputs[0].inSeriesWith(p.inputs[1]) && !f.in.cell && !f.contrasted {
 		p = later // a change is of the same part as what changed
+	} else if p.isShare() && p.inputs[0].part != "" && c.reach == beside && len(c.named) == 1 && c.named[0].last < f.at && common(j.telling(p.Label), j.telling(c.named[0].text)) == nil {
+		p = p.inputs[0]
 	}
 	if p.metric == "" || c.reach == beside && slices.ContainsFunc(c.named, p.isPart) {
 		return ""
@@ -86,9 +88,12 @@ func (j *judgement) otherPart(f *figure, p *piece) string {
 	// A word in lower case, such as "services", may be no name at all.
 	c.named = filter(c.named, func(m mention) bool { return m.text != strings.ToLower(m.text) })
 	if p.part == "" {
-		if c.reach == beside && len(c.named) == 1 && !s.says(f.lead, f.trail, totals) && (s.cell || s.leadsFigure(c.named[0].last+1) && c.named[0].last < f.at) {
+		if c.reach == beside && len(c.named) == 1 && !s.says(f.lead, f.trail, totals) && (s.cell || (s.leadsFigure(c.named[0].last+1) || s.says(c.named[0].last+1, c.named[0].last+2, " had posted reported generated ") && s.leadsFigure(c.named[0].last+2)) && c.named[0].last < f.at) {
 			return c.named[0].text
 		}
+		return ""
+	}
+	if j.alludesTo(f, p) || s.cell && c.reach != beside && f.hasUnknownName() && !scope(s.labels()).says(totals) {
 		return ""
 	}
 	if c.named != nil && c.reach == beside {
@@ -99,7 +104,7 @@ func (j *judgement) otherPart(f *figure, p *piece) string {
 			return ""
 		}
 	}
-	if c.named == nil && (f.isSettled(p, metric) || j.speaksOfSomePart(f) || f.hasOwnSubject() && f.claims[metric].reach != beside || s.says(f.lead, f.trail, divisions)) {
+	if c.named == nil && (f.isSettled(p, metric) || f.claims[metric].reach != beside && f.claims[company].reach != beside && !s.cell || j.speaksOfSomePart(f) || f.hasOwnSubject() && f.claims[metric].reach != beside || s.says(f.lead, f.trail, divisions)) {
 		return ""
 	}
 	return "something other than " + p.part
@@ -113,6 +118,9 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 	foreground := func(mentions []mention) []mention { return filter(mentions, func(m mention) bool { return !m.aside }) }
 	return func(yield func(clue) bool) {
 		s, c := f.in, f.claims[part]
+		if j.alludesTo(f, f.value()) || f.contrasted && f.isSettled(f.value(), metric) {
+			return
+		}
 		first, end := f.span()
 		own := filter(s.within(part, first, end), func(m mention) bool { return !m.aside || s.leadsFigure(m.last+1) })
 		if c.reach == beside {
@@ -120,7 +128,7 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 		}
 		// In "iPhone was flat but revenue rose", and "iPhone drove revenue to…", the part is not the figure's.
 		const apart vocabulary = " but while yet though although so ; as drove lifted pushed helped boosted took offset offsetting driving lifting pushing helping taking "
-		whole := s.says(first, end, totals) || slices.ContainsFunc(own, func(m mention) bool {
+		whole := s.says(first, end, totals) && !s.says(f.first-2, f.first-1, " total ") && !s.says(first, end, divisions+"line ") || slices.ContainsFunc(own, func(m mention) bool {
 			return m.last < f.at && s.says(m.last, f.at, apart)
 		}) || own != nil && !slices.ContainsFunc(own, func(m mention) bool { return m.first < f.trail || s.says(m.first-2, m.first, " in from ") }) ||
 			!s.says(first, end, divisions) && slices.ContainsFunc(s.within(company, first, f.at), func(m mention) bool {
@@ -164,6 +172,15 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 	}
 }
 
+// alludesTo reports whether a figure's sentence means a value's part without its name: as "it", after words about that part alone, or as "the rest".
+func (j *judgement) alludesTo(f *figure, p *piece) bool {
+	if strings.Contains(p.part, "Other") && (scope{f.in}).says(" other others remaining rest outside elsewhere ") {
+		return true
+	}
+	before := j.context(f.in)[0].mentions(part)
+	return p.part != "" && f.in.says(0, 1, " it its ") && f == f.in.figures[0] && before != nil && !slices.ContainsFunc(before, func(m mention) bool { return !p.isPart(m) })
+}
+
 // speaksOfSomePart reports whether a figure's sentence, or what it follows on from, is about a part that it gives no known name: "its overseas business".
 func (j *judgement) speaksOfSomePart(f *figure) bool {
 	around := scope{f.in}
@@ -171,7 +188,7 @@ func (j *judgement) speaksOfSomePart(f *figure) bool {
 		around = slices.Concat(around, j.context(f.in)[0], scope{j.question})
 	}
 	return !f.in.says(f.lead, f.trail, totals) && around.mentions(part) == nil &&
-		slices.ContainsFunc(around, func(s *statement) bool { return s.says(0, len(s.tokens), divisions+"segments line ") })
+		around.says(divisions+"segments line ")
 }
 
 // totals show that a figure is the whole company's, and divisions that it is a part's.

@@ -55,7 +55,9 @@ func (j *judgement) contradicts(f *figure, p *piece, passed []number) string {
 		}
 		if !slices.ContainsFunc(passed, func(other number) bool {
 			lead := j.overlap(f, other) - j.overlap(f, n)
-			return lead > 0 || lead == 0 && (other.change || other.polarity() != 0)
+			name, _ := j.wordsOf(other)
+			_, theirs := j.wordsOf(n)
+			return lead > 0 || common(without(name, theirs), j.wordsFor(f).around) != nil || lead == 0 && (other.change || other.polarity() != 0)
 		}) {
 			return j.otherWay(f, p, n)
 		}

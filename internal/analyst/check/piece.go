@@ -66,7 +66,11 @@ func newLedger(evidence []runtime.Evidence) *ledger {
 		if name, ok := strings.CutSuffix(e.Label, " revenue"); ok && e.Kind == runtime.KindGap && name != strings.ToLower(name) && p.metric == "" {
 			l.addPart(name, p)
 		}
-		if e.Subject != "" && !p.worked() && !slices.ContainsFunc(companies, func(c filings.Company) bool { return c.Name == e.Subject }) {
+		// What was not held is named as it was asked for, which is no second company once it is.
+		renamed := e.Kind == runtime.KindGap && slices.ContainsFunc(evidence, func(other runtime.Evidence) bool {
+			return other.Kind != runtime.KindGap && (strings.HasPrefix(squeeze(other.Subject), squeeze(e.Subject)) || slices.Contains(other.Aliases, query.Symbol(e.Subject)))
+		})
+		if e.Subject != "" && !p.worked() && !renamed && !slices.ContainsFunc(companies, func(c filings.Company) bool { return c.Name == e.Subject }) {
 			symbols := slices.DeleteFunc(slices.Clone(e.Aliases), func(alias string) bool { return alias != strings.ToUpper(alias) })
 			companies = append(companies, filings.Company{ID: int64(len(companies) + 1), Name: e.Subject, Tickers: symbols})
 		}

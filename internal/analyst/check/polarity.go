@@ -72,6 +72,11 @@ func (n number) polarity() int {
 func (f *figure) polarity() int {
 	s := f.in
 	first, _ := f.clause()
+	for i := f.at + 1; i < f.at+4; i++ {
+		if f.in.says(i, i+1, " headwind tailwind drag boost ") {
+			return polarity(s.word(i))
+		}
+	}
 	if side := polarity(nounPhrase().FindString(s.words(f.at+1, f.at+5))); side != 0 && !strings.Contains(s.words(f.at+1, f.at+4), "income") {
 		return side
 	}
@@ -104,10 +109,10 @@ func (j *judgement) otherWay(f *figure, p *piece, n number) string {
 		wrong = n.sign < 0 && f.moved > 0 && n.tabular && strings.Contains(strings.ToLower(n.name), "decrease")
 	case written != 0:
 		wrong = written < 0 && n.sign >= 0 && theirs >= 0 && !f.deducted && !ofPayments().MatchString(n.name) && !containsAny(strings.ToLower(n.line), []string{"loss", "decreas", "declin", "lower"}) ||
-			written > 0 && n.sign < 0 && (theirs < 0 || theirs == 0 && !ofPayments().MatchString(n.name))
+			written > 0 && (n.sign < 0 || !n.tabular && theirs < 0 && strings.Contains(n.opening, " by")) && (theirs < 0 || theirs == 0 && !ofPayments().MatchString(n.name))
 	case f.lost:
-		wrong = theirs > 0 || theirs == 0 && n.sign > 0 && strings.Contains(n.metric(), "equity")
-	case ours != 0 && !n.change:
+		wrong = theirs > 0 && (!n.change || n.kind() == proportion) || theirs == 0 && n.sign > 0 && strings.Contains(n.metric(), "equity")
+	case ours != 0 && (!n.change || !n.tabular && f.in.says(f.at, f.at+4, " headwind tailwind drag boost ")):
 		wrong = ours*theirs < 0
 	case n.tabular && n.sign < 0 && (n.change || (theirs < 0 || theirs == 0 && n.signed) && !ofPayments().MatchString(n.name+n.head)):
 		// The answer has dropped the brackets, and has no word for them.

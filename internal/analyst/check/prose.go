@@ -15,8 +15,7 @@ var (
 	// A line of a PDF may end in the middle of a sentence, and the next then opens in lower case.
 	sentenceBreak = lazy.Regexp(`[.;!?]\s|\n\s*(?:\n|[•*-]|\(\d\)|\p{Lu})`)
 	abbreviated   = lazy.Regexp(`(?:\b\pL\.\pL|\b(?:Inc|Corp|Co|No|vs))$`)
-	fallLead      = lazy.Regexp(`(?i)\b(?:decreas\w+|declin\w+|down|fell|dropped|lower|reduc\w+)` + moveLinks)
-	riseLead      = lazy.Regexp(`(?i)\b(?:increas\w+|grew|up|rose|higher|growth)` + moveLinks)
+	moveLead      = lazy.Regexp(`(?i)\b(\pL+?)` + moveLinks)
 	lossLead      = lazy.Regexp(`(?i)\b(?:loss|negative)` + moveLinks)
 	moveTrail     = lazy.Regexp(`(?i)^,? (?:(?:comparable sales|year-over-year|net) )?(?:(decrease|decline|reduction|drop|lower)|increase|growth|higher)\b`)
 	// trailEnd closes the words after a number that still speak of it.
@@ -119,12 +118,19 @@ func (l *ledger) readSentence(numbers []*number, start, end int) {
 
 func (n *number) readSign(trail string) {
 	before, after := n.text[max(0, n.Start-60):n.Start], moveTrail().FindStringSubmatch(trail)
+	moved := 0
+	if m := moveLead().FindStringSubmatch(before); m != nil {
+		word := strings.ToLower(m[1])
+		if moved = map[string]int{"growth": 1, "higher": 1, "improved": 1, "lower": -1}[word]; moved == 0 && !strings.HasPrefix(word, "gain") && (rises.has(word) || falls.has(word)) {
+			moved = way(word, &piece{})
+		}
+	}
 	switch {
-	case fallLead().MatchString(before), after != nil && after[1] != "":
+	case moved < 0, after != nil && after[1] != "":
 		n.sign, n.change = -1, true
 	case n.Value.IsNegative() && !n.SignUnsure, lossLead().MatchString(before):
 		n.sign = -1
-	case riseLead().MatchString(before), after != nil:
+	case moved > 0, after != nil:
 		n.sign, n.change = 1, true
 	}
 	n.signed = n.sign != 0

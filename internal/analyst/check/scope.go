@@ -81,3 +81,7 @@ func (sc scope) values() []*piece {
 	}
 	return found
 }
+
+func (sc scope) says(words vocabulary) bool {
+	return slices.ContainsFunc(sc, func(s *statement) bool { return s.says(0, len(s.tokens), words) })
+}

@@ -23,8 +23,12 @@ type table struct {
 	// roles says what each column of a row with so many holds, once a row has shown it.
 	roles map[int][]role
 	// whole is the only period, where one heads the whole table.
-	whole      when
-	hasChanges bool
+	whole                            when
+	hasChanges, allChanges, percents bool
+	rows                             int
+	// rowScales are those of the last row that gave its own, which the rows under it share if they have as many decimals.
+	rowScales    []int32
+	rowPrecision int32
 	// width is the number of cells in the first row, with which the heads line up.
 	width int
 	// falling holds the columns that have had a negative percentage, and so are of changes.
@@ -122,8 +126,9 @@ func (t *table) readOther(line string, hasNumbers bool) {
 	case !hasLetter(line) && !yearForm().MatchString(line):
 	case len(cells) > 1 || len(periodsIn(line)) > 1 && !strings.ContainsAny(line[len(line)-1:], ".:") && !announces().MatchString(line) && !hasNumbers && words <= 3*longestTitle:
 		t.above = append(t.above, line)
+	case strings.HasPrefix(line, "(") && scalesIn(line) != nil:
 	case !hasNumbers && (words <= longestTitle && (words <= 2 || !strings.HasSuffix(line, ".")) || words <= 2*longestTitle && strings.HasSuffix(line, ":") && !strings.Contains(line, "follow")):
-		if t.above = append(t.above, line); !yearForm().MatchString(line) && !dateWords().MatchString(line) && (scalesIn(line) == nil || line[0] != '(') && !runningHead().MatchString(line) {
+		if t.above = append(t.above, line); !yearForm().MatchString(line) && !dateWords().MatchString(line) && !runningHead().MatchString(line) {
 			t.title = line
 		}
 	default:
@@ -155,12 +160,23 @@ func (t *table) readRow(caption string, cells []string, slots []slot) {
 		}
 		if scales := append(scalesIn(s.head), rowScales...); scales != nil {
 			s.scales = scales
+		} else if s.scales == nil && t.rowScales != nil && !strings.Contains(caption, "(dollars)") && s.Precision == t.rowPrecision {
+			s.scales = append(slices.Clip(t.rowScales), 0)
+		}
+		if rowScales != nil && s.kind() == money {
+			t.rowScales, t.rowPrecision = rowScales, s.Precision
+		}
+		if t.percents && s.Unit == "" && !strings.Contains(s.line, "$") {
+			s.Unit = amount.Percent
 		}
 		if s.when = t.whole; len(rowPeriods) == 1 && t.periods == nil {
 			s.when = rowPeriods[0]
 		}
 	}
 	t.date(slots)
+	if t.rows++; t.rows == 1 || strings.Contains(strings.Join(cells, ""), "$") {
+		t.percents = t.hasChanges && len(slots) > 1 && !slices.ContainsFunc(slots, func(s slot) bool { return s.number == nil || s.Unit != amount.Percent }) && !ofShares().MatchString(caption) && !ofChanges().MatchString(caption) && t.allChanges
+	}
 	for _, s := range slots {
 		if s.number != nil && !s.change && (s.Unit == amount.Percent || t.periods != nil && s.when.known) {
 			signs = including(signs, s.Value.Sign())
@@ -171,7 +187,7 @@ func (t *table) readRow(caption string, cells []string, slots []slot) {
 			if s.Unit == amount.Percent && s.Value.IsNegative() && !strings.Contains(strings.ToLower(caption), "margin") {
 				t.falling = including(t.falling, i)
 			}
-			s.change = s.change || s.Unit == amount.Percent && (ofChanges().MatchString(caption+s.head) || slices.Contains(t.falling, i) && !ofShares().MatchString(caption))
+			s.change = s.change || s.Unit == amount.Percent && (t.percents || ofChanges().MatchString(caption+s.head) || slices.Contains(t.falling, i) && !ofShares().MatchString(caption))
 			s.sign, s.signed = s.Value.Sign(), s.change || (t.periods != nil || s.Unit == amount.Percent) && slices.Contains(signs, 1) && slices.Contains(signs, -1)
 		}
 	}
@@ -200,6 +216,8 @@ func (t *table) takeHeads(width int) {
 		return
 	}
 	t.heads, t.periods, t.roles, t.width, t.whole, t.falling = heads, lasting(periods, above), map[int][]role{}, width, when{}, nil
+	t.rows, t.rowScales, t.percents = 0, nil, false
+	t.allChanges = heads != nil && !slices.ContainsFunc(heads[len(heads)-1], func(head string) bool { return !ofChanges().MatchString(head) })
 	if t.hasChanges = ofChanges().MatchString(above); len(periods) == 1 {
 		if t.periods = nil; periods[0].End != 0 {
 			t.whole = periods[0]

@@ -26,6 +26,9 @@ func (j *judgement) periodClues(f *figure, p *piece, rivals []*piece) iter.Seq[c
 			}
 			return
 		}
+		if c.reach == sentence && slices.ContainsFunc(c.named, func(m mention) bool { return m.shift > 0 }) {
+			return
+		}
 		_, end := f.span()
 		own := filter(s.within(period, f.at, end), func(m mention) bool { return !m.aside && m.dated() })
 		if c.reach == beside {
@@ -141,6 +144,10 @@ func (j *judgement) focus(f *figure, series []*piece) iter.Seq[clue] {
 			if values != nil && len(filter(values, foreign)) == len(values) {
 				continue
 			}
+			// "Its third quarter of 2022 ended in September" is not about every September.
+			if slices.ContainsFunc(mentions, func(m mention) bool { return m.dated() && m.periods[0].Span != query.Year }) {
+				mentions = filter(mentions, func(m mention) bool { return m.month == 0 })
+			}
 			near := about(mentions, values)
 			// A quarter is of the only year that is named with it.
 			if years := filter(mentions, mention.dated); len(years) == 1 && len(mentions) > 1 && values == nil && series[0].months() == 3 && years[0].periods[0].Span == query.Year {
@@ -164,11 +171,11 @@ func (j *judgement) focus(f *figure, series []*piece) iter.Seq[clue] {
 
 // anchor returns the value of a series that "a year earlier" counts from, or nil.
 func (j *judgement) anchor(f *figure, series []*piece) *piece {
-	if other := f.counterpart(); other != nil && other.value().inSeriesWith(series[0]) {
+	if other := f.counterpart(); other != nil && other.value().inSeriesWith(series[0]) && (!other.contrasted || other.from) {
 		return other.value()
 	}
 	for _, other := range f.neighbours() {
-		if other != f && other.value() != nil && other.shift() == 0 && other.value().inSeriesWith(series[0]) {
+		if other != f && other.value() != nil && other.shift() == 0 && !other.contrasted && other.value().inSeriesWith(series[0]) {
 			return other.value()
 		}
 	}
