@@ -107,6 +107,9 @@ func (l *ledger) wordsOf(n number) (name, all []string) {
 	if n.tabular {
 		name = append(name, monthsIn(n.name)...)
 	}
+	if ofRepurchases().MatchString(n.name) {
+		name = including(including(name, "share_repurchases"), "repurchas")
+	}
 	if n.tabular && totalRow().MatchString(n.name) {
 		name = append(name, "total")
 	}
@@ -143,6 +146,11 @@ func (j *judgement) wordsFor(f *figure) *description {
 				words = append(words, monthsIn(t.Text)...)
 			} else if t.Word == "total" || strings.HasPrefix(t.Word, "total ") || t.Word == "consolidated" {
 				words = append(words, "total")
+			}
+		}
+		for _, m := range s.within(metric, first, end) {
+			if m.names[0] == "share_repurchases" {
+				words = append(words, m.names[0], "repurchas")
 			}
 		}
 		return append(words, tellingTerms(terms)...)
@@ -255,6 +263,8 @@ var synonyms = map[string]string{
 	"made": "produc", "built": "produc", "manufactur": "produc", "shipp": "deliver", "repaid": "repay", "repayment": "repay", "borrow": "issuanc",
 	"staff": "employe", "workforc": "employe", "headcount": "employe", "peopl": "employe", "worker": "employe", "employ": "employe", "buyback": "repurchas", "ad": "advertis", "ads": "advertis", "currenc": "exchang", "fx": "exchang",
 }
+
+var ofRepurchases = lazy.Regexp(`(?i)repurchase[ds]|stock acquired|treasury stock|purchases? of (?:\w+ )?stock`)
 
 var totalRow = lazy.Regexp(`(?i)^\s*(?:total|consolidated)`)
 

@@ -33,6 +33,8 @@ type number struct {
 	basis string
 	// sign is that which its symbols or words give it, or 0.
 	sign int
+	// effect is -1 after such words as "reduced sales by", and 1 after their opposites.
+	effect int
 	// cell is the number as a value, if its period can be told.
 	cell *piece
 }
@@ -147,7 +149,7 @@ func (n number) kind() kind {
 // alike reports whether one number could be mistaken for another.
 func (n number) alike(other number) bool {
 	a, b := n.kind(), other.kind()
-	return a == b || slices.Contains([]kind{a, b}, things) && (a == money && n.tabular && n.Unit == "" || b == money && other.tabular && other.Unit == "")
+	return a == b && (n.Unit == amount.Points) == (other.Unit == amount.Points) || slices.Contains([]kind{a, b}, things) && (a == money && n.tabular && n.Unit == "" || b == money && other.tabular && other.Unit == "")
 }
 
 // inferScale gives the amounts of a passage whose heading is on another page the scale that its company reports in:

@@ -118,7 +118,8 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 	foreground := func(mentions []mention) []mention { return filter(mentions, func(m mention) bool { return !m.aside }) }
 	return func(yield func(clue) bool) {
 		s, c := f.in, f.claims[part]
-		if j.alludesTo(f, f.value()) || f.contrasted && f.isSettled(f.value(), metric) {
+		nearest := s.within(part, f.lead, f.at)
+		if j.alludesTo(f, f.value()) || nearest != nil && f.value().isPart(nearest[len(nearest)-1]) && s.words(f.first-2, f.first) == " , at" || f.contrasted && f.isSettled(f.value(), metric) {
 			return
 		}
 		first, end := f.span()

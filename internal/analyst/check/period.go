@@ -269,6 +269,10 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 		slices.ContainsFunc(s.all(period), func(m mention) bool {
 			return m.dated() && m.periods[0].Span != query.Year && p.covers(m, false) == fits
 		})
+	// "The comparable 2024 figure" is of as long a period as the one that it is compared with.
+	inside = inside || p.months() > 0 && p.months() < 12 && slices.ContainsFunc(j.given[s.block.unit()], func(other *figure) bool {
+		return other.Start < f.Start && other.in.index >= s.index-1 && !s.cell && other.value() != nil && other.value().inSeriesWith(p) && p.months() == other.value().months() && (p.lies(12, other.value()) || p.lies(-12, other.value()))
+	}) && !wholeYear().MatchString(s.words(0, len(s.tokens))) && !slices.ContainsFunc(c.named, func(m mention) bool { return len(m.text) > len("2024") })
 	if f.other != nil && f.other.at > f.at && f.attached() != nil && c.reach == sentence && len(s.all(period)) == 1 {
 		return "" // "in 2024 ($5 [E1.1] to $6 [E1.2])" starts before it
 	}
@@ -287,6 +291,9 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 		}
 		if (c.reach != beside || m.first < f.at && !s.cell) && !p.live() && j.isPriceDay(m) || c.reach != beside && p.Measure == "change_percent" && m.months > 0 {
 			return moot
+		}
+		if m.dated() && c.reach <= sentence && !s.cell && s.says(m.first-1, m.first, " early late mid ") {
+			return fitIf(p.end.Time().Year() == m.periods[0].Year)
 		}
 		// A change between two periods may follow on from words for the first.
 		if earlier, _, compares := p.pair(); compares && c.reach != beside && f.claims[period].reach == sentence && earlier.covers(m, inside) == fits && slices.ContainsFunc(s.figures, func(other *figure) bool { return other.value() == earlier }) {

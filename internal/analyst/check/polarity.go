@@ -42,7 +42,7 @@ func effectIn(lead string) int {
 // polarity says whether a number is a loss, an expense or an outflow (-1), or the opposite (1). It is 0 where that can't be told.
 func (n number) polarity() int {
 	if !n.tabular {
-		return cmp.Or(n.sign, polarity(nounPhrase().FindString(n.text[n.End:min(len(n.text), n.End+40)])), effectIn(n.text[max(n.Start-100, 0):n.Start]))
+		return cmp.Or(n.sign, polarity(nounPhrase().FindString(n.text[n.End:min(len(n.text), n.End+40)])), n.effect)
 	}
 	if strings.Contains(n.name, "from operating activities") {
 		return n.sign
@@ -113,7 +113,7 @@ func (j *judgement) otherWay(f *figure, p *piece, n number) string {
 	case f.lost:
 		wrong = theirs > 0 && (!n.change || n.kind() == proportion) || theirs == 0 && n.sign > 0 && strings.Contains(n.metric(), "equity")
 	case ours != 0 && (!n.change || !n.tabular && f.in.says(f.at, f.at+4, " headwind tailwind drag boost ")):
-		wrong = ours*theirs < 0
+		wrong = ours*theirs < 0 || theirs == 0 && n.tabular && n.sign < 0 && ours > 0 && f.in.says(f.lead, f.at+4, " inflow inflows provided ")
 	case n.tabular && n.sign < 0 && (n.change || (theirs < 0 || theirs == 0 && n.signed) && !ofPayments().MatchString(n.name+n.head)):
 		// The answer has dropped the brackets, and has no word for them.
 		wrong = !f.unsigned && !f.contrasted && !f.amount.SignUnsure && !f.mayBeFall(&piece{Label: n.name}) && !j.speaksOfFall(f) &&

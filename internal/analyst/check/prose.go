@@ -88,9 +88,9 @@ func (l *ledger) readSentence(numbers []*number, start, end int) {
 			trail = trail[:moves+cut[0]]
 		}
 		if n.readSign(trail); sequel().MatchString(clause[min(len(trail), len(clause)):]) {
-			n.sequel = clause
+			n.sequel, _, _ = strings.Cut(clause, " and ")
 		}
-		n.opening = n.text[start:n.Start]
+		n.opening, n.effect = n.text[start:n.Start], effectIn(n.text[max(n.Start-100, 0):n.Start])
 		at, n.rest, n.when = n.End+len(trail), n.text[start:end], l.whenIn(trail, lead, n.change)
 		// "…or 9%", "…to $53 billion" and "…compared to 23%" go on about the same thing, and so does a count with no noun.
 		listed := i > 0 && onlyList().MatchString(lead)
@@ -108,7 +108,7 @@ func (l *ledger) readSentence(numbers []*number, start, end int) {
 		case between == "or" && moves > 0: // "a $300 million or 16% decline in software"
 			last.name, last.sign, last.change, last.signed, last.when = trail, n.sign, true, true, n.when
 		case listed && n.sign == 0:
-			n.sign, n.change, n.signed = last.sign, last.change, last.signed
+			n.sign, n.change, n.signed, n.effect = last.sign, last.change, last.signed, last.effect
 		}
 	}
 	for _, percent := range []bool{false, true} {

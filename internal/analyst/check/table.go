@@ -46,6 +46,7 @@ type slot struct {
 var (
 	placeholder = lazy.Regexp(`[-–—]+ ?%?|N/?[AM]\b|n[./]?[am]\b|[#*]`)
 	announces   = lazy.Regexp(`(?i):\s*$|\b(?:following|table|follows)\b`)
+	emptyRow    = lazy.Regexp(`(?:[ |$]+[-–—]%?){2,}$`)
 	subRow      = lazy.Regexp(`(?i)^\s*(?:as a )?(?:%|percent(?:age)?) of`)
 	ofShares    = lazy.Regexp(`(?i)margin|rate|percent|% of|return|yield`)
 	ofChanges   = lazy.Regexp(`(?i)change|growth|increase|decrease`)
@@ -123,7 +124,7 @@ func (t *table) readOther(line string, hasNumbers bool) {
 	}
 	words := len(strings.Fields(line))
 	switch cells := strings.Split(line, "|"); {
-	case !hasLetter(line) && !yearForm().MatchString(line):
+	case !hasLetter(line) && !yearForm().MatchString(line), emptyRow().MatchString(line):
 	case len(cells) > 1 || len(periodsIn(line)) > 1 && !strings.ContainsAny(line[len(line)-1:], ".:") && !announces().MatchString(line) && !hasNumbers && words <= 3*longestTitle:
 		t.above = append(t.above, line)
 	case strings.HasPrefix(line, "(") && scalesIn(line) != nil:

@@ -241,7 +241,7 @@ func (j *judgement) wrongSign(f *figure, p *piece) string {
 	switch {
 	case written == 0 && f.restates(p):
 	case written < 0 && have > 0 && (f.deducted || f.lost && namesLoss || p.isPayment() && (strings.Contains(f.amount.Text, "(") || f.in.cell && f.lost)):
-	case written != 0 && written != have, written == 0 && f.lost && have > 0 && !namesLoss && (!p.isChange() || p.worked() && f.in.word(f.first-1) == "negative") && !p.isPayment(),
+	case written != 0 && written != have, written == 0 && f.lost && have > 0 && !namesLoss && (!p.isChange() || f.in.word(f.first-1) == "negative") && !p.isPayment(),
 		written == 0 && f.lost && have > 0 && !namesLoss && (strings.HasSuffix(p.Measure, "_return") || strings.Contains(p.Measure, "gain") || p.Measure == "change_percent"):
 		return fmt.Sprintf("the sign is wrong: %s is %s", p.ID, p.shown())
 	case written == 0 && have < 0 && !f.lost && !f.unsigned && !f.amount.SignUnsure && f.bound >= 0 && (!p.isChange() || !f.mayBeFall(p)) && !j.speaksOfFall(f):

@@ -10,7 +10,8 @@ import (
 //
 // Words that are tied to a figure always count. Any other reading counts unless the answer itself shows that it is not meant.
 func (j *judgement) tooWeak(f *figure, p *piece, d dimension) bool {
-	if f.in.cell || d == part || f.isTied(d) {
+	// The working after a colon gives its inputs in any order: "1.9 times P&G's: $159 billion versus $84 billion".
+	if f.in.cell || d == part || f.isTied(d) && (f.in.word(f.first-1) != ":" || !j.isWorking(f, p)) {
 		return false
 	}
 	borrowed := f.claims[d].reach != beside
@@ -21,9 +22,6 @@ func (j *judgement) tooWeak(f *figure, p *piece, d dimension) bool {
 func (f *figure) isTied(d dimension) bool {
 	_, listed := f.respective(d)
 	return listed || f.claims[d].reach == beside && slices.ContainsFunc(f.claims[d].named, func(m mention) bool {
-		if f.in.word(m.last+1) == ":" && slices.ContainsFunc(f.in.figures, func(other *figure) bool { return other.at < m.first && other.at >= m.first-2 }) {
-			return false // "1.9 times P&G's: $159 billion versus $84 billion"
-		}
 		return m.first > f.at || m.first >= f.lead && (f.in.leadsFigure(m.last+1) || d == company && !f.in.says(m.last, f.at, breaks))
 	})
 }

@@ -26,7 +26,7 @@ func (j *judgement) periodClues(f *figure, p *piece, rivals []*piece) iter.Seq[c
 			}
 			return
 		}
-		if c.reach == sentence && slices.ContainsFunc(c.named, func(m mention) bool { return m.shift > 0 }) {
+		if c.reach == sentence && slices.ContainsFunc(c.named, func(m mention) bool { return m.shift > 0 }) && (s.figures[0].source == nil || !s.figures[0].source.valued()) {
 			return
 		}
 		_, end := f.span()

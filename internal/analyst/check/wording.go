@@ -263,6 +263,12 @@ func (j *judgement) speaksOfFall(f *figure) bool {
 	if !s.cell && f == j.figures[0] && !s.says(0, f.at, rises+lifts) && j.question.says(0, len(j.question.tokens), falls) && s.word(f.first-1) == "by" {
 		return true
 	}
+	// "By $654 million, or 11%", "fell faster, by 23% against 12%".
+	if at := slices.Index(s.figures, f); at > 0 && (f.contrasted && !f.from || s.word(f.first-1) == "or") {
+		if last := s.figures[at-1].value(); last != nil && last.isChange() && last.value.IsNegative() && j.sign(s.figures[at-1]) == 0 {
+			return true
+		}
+	}
 	if !s.cell && f == j.figures[0] && len(s.within(metric, 0, f.at)) == 0 && (scope{j.question}).speaksOfLoss() && !s.says(0, f.at, " profit income no ") {
 		return true
 	}
