@@ -22,6 +22,9 @@ func (l *ledger) readCells(p *piece) {
 			continue
 		}
 		cell := &piece{ID: p.ID, Subject: p.Subject, Aliases: p.Aliases, Source: p.Source, Label: strings.Join(strings.Fields(n.name), " "), Unit: cmp.Or(n.currency, "USD"), call: p.call, dates: d, value: n.Value}
+		if n.when.heads {
+			n.head = ""
+		}
 		_, words := l.wordsOf(n)
 		cell.series = strings.Join(words, " ")
 		if n.tabular && !n.change {

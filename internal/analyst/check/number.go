@@ -44,6 +44,8 @@ type when struct {
 	query.Period
 	back, months int
 	known        bool
+	// heads is set where it heads a column.
+	heads bool
 }
 
 var (

@@ -292,7 +292,7 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 		if (c.reach != beside || m.first < f.at && !s.cell) && !p.live() && j.isPriceDay(m) || c.reach != beside && p.Measure == "change_percent" && m.months > 0 {
 			return moot
 		}
-		if m.dated() && c.reach <= sentence && !s.cell && s.says(m.first-1, m.first, " early late mid ") {
+		if m.dated() && m.periods[0].End == 0 && c.reach <= sentence && !s.cell && s.says(m.first-1, m.first, " early late mid ") {
 			return fitIf(p.end.Time().Year() == m.periods[0].Year)
 		}
 		// A change between two periods may follow on from words for the first.

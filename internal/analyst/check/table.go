@@ -216,6 +216,9 @@ func (t *table) takeHeads(width int) {
 	if t.above = nil; heads == nil && periods == nil {
 		return
 	}
+	for i := range periods {
+		periods[i].heads = len(periods) > 1
+	}
 	t.heads, t.periods, t.roles, t.width, t.whole, t.falling = heads, lasting(periods, above), map[int][]role{}, width, when{}, nil
 	t.rows, t.rowScales, t.percents = 0, nil, false
 	t.allChanges = heads != nil && !slices.ContainsFunc(heads[len(heads)-1], func(head string) bool { return !ofChanges().MatchString(head) })

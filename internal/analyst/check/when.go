@@ -132,6 +132,11 @@ func (j *judgement) focus(f *figure, series []*piece) iter.Seq[clue] {
 			})) &&
 				yield(func(p *piece) bool { return points(p) && (anyLength || p.months() == series[0].months()) }) && !moved
 		}
+		if values != nil {
+			mentions = filter(mentions, func(m mention) bool {
+				return m.month == 0 || m.first >= f.lead && !slices.ContainsFunc(s.figures, func(other *figure) bool { return m.first < other.at && other.at < f.at })
+			})
+		}
 		if !reads(own, about(mentions, values)) {
 			return
 		}
