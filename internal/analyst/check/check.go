@@ -11,7 +11,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -73,30 +72,6 @@ func Answer(draft, question string, evidence []runtime.Evidence, now time.Time) 
 	return result
 }
 
-func (j *judgement) feedback() string {
-	const most = 25
-	var text strings.Builder
-	text.WriteString("Code checked your answer against the evidence, and withdrew it. The user has not seen it.\n")
-	failures := j.failures()
-	for _, f := range failures[:min(len(failures), most)] {
-		fmt.Fprintf(&text, "- %s in %q: %s.%s\n", f.Text, j.surroundings(f), f.Problem, j.advice(f))
-	}
-	if len(failures) > most {
-		fmt.Fprintf(&text, "- and %d more.\n", len(failures)-most)
-	}
-	text.WriteString("Write the whole answer again, without mentioning this check. Put each figure's evidence id straight after it. " +
-		"Get a missing figure with a tool, and work one out with calculate; if it is not available, say so and leave it out.")
-	return text.String()
-}
-
-// surroundings returns enough of a figure's line to find it by.
-func (j *judgement) surroundings(f *figure) string {
-	const before, after = 70, 40
-	line := strings.LastIndexByte(j.text[:f.Start], '\n') + 1
-	rest, _, _ := strings.Cut(j.text[f.End:min(len(j.text), f.End+after)], "\n")
-	return strings.TrimSpace(strings.ToValidUTF8(j.text[max(line, f.Start-before):f.End]+rest, ""))
-}
-
 // A vocabulary is a list of lower-case words with a space on both sides of each.
 type vocabulary string
 
@@ -104,20 +79,6 @@ func (v vocabulary) has(word string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(string(v), " "+word+" ")
 }
 
-func filter[T any](list []T, keep func(T) bool) []T {
-	var kept []T
-	for _, each := range list {
-		if keep(each) {
-			kept = append(kept, each)
-		}
-	}
-	return kept
-}
-
-// including returns a list with an item added, unless it is there already.
-func including[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // A claim is what an answer says of a figure in one dimension. Evidence must fit
@@ -54,10 +55,10 @@ func (f *figure) own(d dimension) claim {
 		before = nil // in "it rose in 2024 from $5 billion", the period is that of the rise
 	}
 	if and := slices.IndexFunc(s.tokens[f.lead:f.at], func(t token) bool { return t.Word == "and" && d == period || t.Word == ";" && d != metric }); and >= 0 && f != s.figures[0] {
-		before = filter(before, func(m mention) bool { return m.first > f.lead+and }) // the rest are the last figure's
+		before = lists.Filter(before, func(m mention) bool { return m.first > f.lead+and }) // the rest are the last figure's
 	}
 	// What a citation or a bracket closes off is the last figure's too.
-	before = filter(before, func(m mention) bool {
+	before = lists.Filter(before, func(m mention) bool {
 		return f == s.figures[0] || !s.closesBracket(m.first, f.at) && (s.token(m.last+1).ids == nil || s.word(m.last+2) != ":")
 	})
 	if len(before) == 0 {
@@ -80,7 +81,7 @@ func (f *figure) own(d dimension) claim {
 		before = near
 	}
 	// "While Apple's slipped, Amazon's surged to"
-	if main := filter(before, func(m mention) bool { return !s.isBackground(m) }); d == company && main != nil {
+	if main := lists.Filter(before, func(m mention) bool { return !s.isBackground(m) }); d == company && main != nil {
 		before = main
 	}
 	c.add(before...)

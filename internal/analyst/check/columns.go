@@ -11,6 +11,7 @@ import (
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 var (
@@ -59,20 +60,19 @@ type role struct{ level, percent bool }
 
 // date gives a row's numbers their periods. Heads seldom line up with the columns of changes and
 // shares between the years, so those are told by their units and by the row's own arithmetic.
-func (t *table) date(slots []slot) {
+func (t *table) date(caption string, slots []slot) {
 	if t.periods == nil {
+		own := periodsIn(caption)
+		for _, s := range numbersAmong(slots) {
+			if s.when = t.whole; len(own) == 1 {
+				s.when = own[0]
+			}
+		}
 		return
 	}
 	roles := t.rolesOf(slots)
 	if roles == nil {
-		// Each year may head a group of columns, such as the segments.
-		if group := len(slots) / len(t.periods); len(slots)%len(t.periods) == 0 && group > 1 && !slices.ContainsFunc(slots, func(s slot) bool { return s.number != nil && s.kind() == proportion }) && !t.hasChanges {
-			for i, s := range slots {
-				if s.number != nil {
-					s.when = t.periods[i/group]
-				}
-			}
-		}
+		t.dateGroups(slots)
 		return
 	}
 	var levels []slot
@@ -91,10 +91,21 @@ func (t *table) date(slots []slot) {
 		if roles[i].percent && s.Unit == "" {
 			s.Unit = amount.Percent
 		}
-		s.dateChange(levels, len(filter(roles[:i], func(r role) bool { return r.level })))
+		s.dateChange(levels, len(lists.Filter(roles[:i], func(r role) bool { return r.level })))
 		if !s.change && s.Unit == amount.Percent && i > 0 && roles[i-1].level && i+1 < len(slots) && slots[i-1].number != nil && len(slots) >= 2*len(levels) {
 			s.when = slots[i-1].when // a share of the total, beside its amount
 		}
+	}
+}
+
+// dateGroups dates a row in which each year heads several columns, such as the segments.
+func (t *table) dateGroups(slots []slot) {
+	group := len(slots) / len(t.periods)
+	if group < 2 || len(slots)%len(t.periods) != 0 || t.someChanges || slices.ContainsFunc(slots, func(s slot) bool { return s.number != nil && s.kind() == proportion }) {
+		return
+	}
+	for i, s := range numbersAmong(slots) {
+		s.when = t.periods[i/group]
 	}
 }
 
@@ -135,7 +146,7 @@ func (t *table) rolesOf(slots []slot) []role {
 		case len(slots) == len(t.periods):
 		case s.number == nil && !s.dash, s.number != nil && (roles[i].percent && amounts || s.Unit == amount.Points):
 			continue
-		case s.number != nil && len(levels) > 1 && (t.hasChanges || len(slots)%len(t.periods) != 0) && s.followsFrom(levels):
+		case s.number != nil && len(levels) > 1 && (t.someChanges || len(slots)%len(t.periods) != 0) && s.followsFrom(levels):
 			continue
 		}
 		roles[i].level, levels = true, append(levels, s.number)

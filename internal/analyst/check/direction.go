@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 const (
@@ -92,7 +93,7 @@ func (j *judgement) wrongWay(f *figure) string {
 		now, word, before = partner.value(), f.verb(partner), []*piece{p}
 	} else if f.in.word(f.first-1) == "to" && f.other == nil && !p.live() && !p.worked() && !f.in.says(0, len(f.in.tokens), " from ") {
 		// With nothing to start from, it must have moved so from some earlier value.
-		word, before = f.verb(f), filter(j.rivalsOf(p, period), func(other *piece) bool { return other.end < p.end && other.months() == p.months() })
+		word, before = f.verb(f), lists.Filter(j.rivalsOf(p, period), func(other *piece) bool { return other.end < p.end && other.months() == p.months() })
 	}
 	said := pace(word, now)
 	if said == 0 || before == nil || now.value.IsNegative() || slices.ContainsFunc(before, func(then *piece) bool { return now.value.Cmp(then.value) != -said }) {

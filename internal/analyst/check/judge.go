@@ -104,48 +104,6 @@ func (j *judgement) index(s *statement) {
 	}
 }
 
-// citationsOf returns the ids that a figure may rest on, the nearest first. One
-// straight after it is the only one. Near counts those that are plainly meant for it.
-func (j *judgement) citationsOf(f *figure) (ids []string, near int) {
-	s, b := f.in, f.in.block
-	if own := f.attached(); own != nil {
-		return own, len(own)
-	}
-	for _, t := range s.tokens[f.at:] {
-		if t.figure != nil && t.figure != f && t.figure != f.other && t.figure.attached() != nil && len(t.figure.attached()) == 1 {
-			break
-		}
-		if ids = t.ids; ids != nil {
-			break
-		}
-	}
-	if ids == nil && s.cell {
-		for _, cell := range b.statements {
-			if len(cell.figures) == 0 {
-				ids = append(ids, cell.cited...)
-			}
-		}
-	}
-	near, ids = len(ids), slices.Concat(ids, s.cited)
-	if s.column != nil {
-		ids = append(ids, s.column.cited...)
-	}
-	around := slices.Concat([]*block{b}, b.leads, j.footerOf(b), b.headings)
-	if next := b.statements[len(b.statements)-1].index + 1; next < len(j.statements) && len(j.statements[next].figures) == 0 {
-		around = append(around, j.statements[next].block)
-	}
-	for _, other := range around {
-		for _, statement := range other.statements {
-			ids = append(ids, statement.cited...)
-		}
-	}
-	// A table, list or quotation may give a source once for all its lines.
-	if b.group != nil {
-		ids = append(ids, b.group.cited...)
-	}
-	return ids, near
-}
-
 // trace finds the cited evidence that bears a figure out, or says why none does.
 func (j *judgement) trace(f *figure) {
 	ids, near := j.citationsOf(f)
@@ -173,20 +131,6 @@ func rank(p *piece) int {
 		return 0
 	}
 	return 1
-}
-
-// showsWorking reports whether a statement spells out a calculation, whose inputs then need no citation of their own.
-func (s *statement) showsWorking() bool {
-	return len(s.figures) > 1 && slices.ContainsFunc(s.figures, func(f *figure) bool {
-		return s.says(f.at+1, f.trail+1, " = / ÷ divided less minus plus ") || f.bracketed() && s.says(f.at+1, f.at+2, " - + * ") && s.token(f.at+2).figure != nil
-	})
-}
-
-// citesInputs reports whether some of the evidence is an input of the rest. Inputs that are cited one by one must all be.
-func citesInputs(cited []*piece) bool {
-	return slices.ContainsFunc(cited, func(p *piece) bool {
-		return slices.ContainsFunc(p.inputs, func(input *piece) bool { return slices.Contains(cited, input) })
-	})
 }
 
 // bearsOut holds a figure against one piece of evidence. The problem is "" where they have nothing to do with each other.
@@ -236,64 +180,6 @@ func (j *judgement) pass(f *figure, p *piece) {
 	if !slices.Contains(j.used, p) {
 		j.used, j.firstUses = append(j.used, p), append(j.firstUses, f)
 	}
-}
-
-// unmatched says what the evidence cited for a figure holds instead.
-func (j *judgement) unmatched(f *figure, ids []string) string {
-	cited := j.find(ids)
-	switch {
-	case len(ids) == 0:
-		return "it cites no evidence"
-	case len(cited) == 0:
-		return "there is no evidence " + ids[0]
-	}
-	p := cited[0]
-	if at := slices.IndexFunc(cited, func(p *piece) bool { return p.valued() && j.inUnitOf(f, p.Unit) != nil && j.misfit(f, p) == "" }); at >= 0 {
-		p = cited[at]
-	}
-	switch {
-	case p.Kind == runtime.KindGap:
-		return fmt.Sprintf("%s says that %s is not available", p.ID, p.describe())
-	case !p.valued():
-		return "it is not in " + p.ID
-	}
-	return fmt.Sprintf("%s gives %s as %s", p.ID, p.describe(), p.shown())
-}
-
-// described returns the only value in the thread that is what the answer says a figure is, or nil.
-func (j *judgement) described(f *figure) *piece {
-	var found *piece
-	for _, p := range j.pieces {
-		if !p.valued() || p.worked() || j.inUnitOf(f, p.Unit) == nil || p.isChange() && f.moved == 0 && f.amount.Unit != amount.Percent ||
-			!slices.ContainsFunc(f.claims[metric].named, func(m mention) bool { return j.measures(p, m) == fits && (m.names[0] != "ppe" || p.metric == "ppe") }) ||
-			!slices.ContainsFunc(f.claims[period].named, func(m mention) bool { return p.covers(m, false) == fits }) || j.misfit(f, p) != "" {
-			continue
-		}
-		if found != nil && !found.value.Equal(p.value) {
-			return nil
-		}
-		found = cmp.Or(found, p)
-	}
-	return found
-}
-
-// advice points a model to the evidence that it should have used.
-func (j *judgement) advice(f *figure) string {
-	if f.in == nil {
-		return ""
-	}
-	for _, p := range j.pieces {
-		if p.valued() && j.shows(f, p.value, p.Unit) && j.misfit(f, p) == "" && j.wrongSign(f, p) == "" && !strings.Contains(f.Problem, p.ID+" ") {
-			return fmt.Sprintf(" If you mean %s, cite [%s].", p.describe(), p.ID)
-		}
-	}
-	if p := j.described(f); p != nil && !strings.Contains(f.Problem, p.ID+" ") {
-		return fmt.Sprintf(" %s is %s [%s].", p.describe(), p.shown(), p.ID)
-	}
-	if j.wasAsked(f) {
-		return " A number in the question is no evidence."
-	}
-	return ""
 }
 
 func (j *judgement) fail(f *figure, problem string) {

@@ -14,15 +14,15 @@ func (s *statement) joinsList(d dimension, i int) bool {
 
 // lists returns the runs of mentions such as "Apple, Meta and Microsoft".
 func (s *statement) lists(d dimension) [][]mention {
-	var lists [][]mention
+	var runs [][]mention
 	for _, m := range s.all(d) {
-		if last := len(lists) - 1; last >= 0 && s.onlyLists(lists[last][len(lists[last])-1].last+1, m.first) {
-			lists[last] = append(lists[last], m)
+		if last := len(runs) - 1; last >= 0 && s.onlyLists(runs[last][len(runs[last])-1].last+1, m.first) {
+			runs[last] = append(runs[last], m)
 		} else {
-			lists = append(lists, []mention{m})
+			runs = append(runs, []mention{m})
 		}
 	}
-	return lists
+	return runs
 }
 
 func (s *statement) onlyLists(first, end int) bool {

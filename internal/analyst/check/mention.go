@@ -8,6 +8,7 @@ import (
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // A dimension is one of the things that say which figure is meant.
@@ -117,9 +118,9 @@ func (j *judgement) formerOrLatter(s *statement, i int, found []mention) (mentio
 		return mention{}, false
 	}
 	isName := func(m mention) bool { return m.dimension == company && m.text != "former" && m.text != "latter" }
-	named := filter(found, isName)
+	named := lists.Filter(found, isName)
 	for at := s.index - 1; named == nil && at >= max(s.index-3, 0); at-- {
-		named = filter(j.statements[at].mentions, isName)
+		named = lists.Filter(j.statements[at].mentions, isName)
 	}
 	if len(named) != 2 {
 		return mention{}, false

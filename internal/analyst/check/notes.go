@@ -11,6 +11,7 @@ import (
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/fiscal"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -74,9 +75,9 @@ func whoseNote(note string, pieces []*piece) string {
 		if strings.Contains(note, p.Subject) || slices.ContainsFunc(p.Aliases, func(symbol string) bool { return strings.HasPrefix(note, symbol+": ") }) {
 			return ""
 		}
-		companies = including(companies, p.Subject)
+		companies = lists.AppendNew(companies, p.Subject)
 		if slices.Contains(p.Notes, note) {
-			holders = including(holders, p.Subject)
+			holders = lists.AppendNew(holders, p.Subject)
 		}
 	}
 	if len(holders) == 0 || len(holders) == len(companies) {

@@ -8,6 +8,7 @@ import (
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -22,9 +23,12 @@ type number struct {
 	scales []int32
 	// tabular is set in a row rather than in a sentence.
 	tabular bool
-	// name is its row's caption or the words of its clause, and head those of its column.
-	// Heading is what it stands under, and rest the remainder of its sentence.
-	name, head, heading, opening, sequel, rest string
+	// name is its row's caption or the words of its clause, head those of its column, and heading what it stands under.
+	name, head, heading string
+	// rest is its whole sentence, opening all of that before it, and sequel the words after its own that may still speak of it.
+	rest, opening, sequel string
+	// metric is the one that its row names, or "".
+	metric string
 	// when is its period, if the passage gives one.
 	when when
 	// change is set on a rise or a fall, and signed wherever its sign is part of what it says.
@@ -126,7 +130,7 @@ func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsL
 func scalesIn(text string) (scales []int32) {
 	if scaleWord().MatchString(text) && readHeading(strings.TrimSpace(text)).scale != 0 {
 		for _, word := range scaleWord().FindAllString(text, -1) {
-			scales = including(scales, amount.ParseScale(word))
+			scales = lists.AppendNew(scales, amount.ParseScale(word))
 		}
 	}
 	return scales
@@ -157,7 +161,7 @@ func (n number) alike(other number) bool {
 // inferScale gives the amounts of a passage whose heading is on another page the scale that its company reports in:
 // the largest of which all its reported figures are whole multiples, to a tenth.
 func (l *ledger) inferScale(p *piece) {
-	reported := filter(l.pieces, func(other *piece) bool {
+	reported := lists.Filter(l.pieces, func(other *piece) bool {
 		return other.Subject == p.Subject && other.metric != "" && other.valued() && kindOf(other.Unit) == money && !other.value.IsZero()
 	})
 	for _, scale := range []int32{6, 3} {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 // addPart notes the ways of naming a segment or product: in full, by its initials, or by one of its words.
@@ -18,7 +19,7 @@ func (l *ledger) addPart(name string, p *piece) {
 		}
 	}
 	add(name)
-	words := filter(lettersOf(name), func(word string) bool { return !vocabulary(" and & of ").has(word) })
+	words := lists.Filter(lettersOf(name), func(word string) bool { return !vocabulary(" and & of ").has(word) })
 	initials := ""
 	for _, word := range words {
 		initials += word[:1]
@@ -72,7 +73,7 @@ func (j *judgement) otherPart(f *figure, p *piece) string {
 	s, c := f.in, f.claims[part]
 	if _, later, compares := p.pair(); compares && p.inputs[0].inSeriesWith(p.inputs[1]) && !f.in.cell && !f.contrasted {
 		p = later // a change is of the same part as what changed
-	} else if p.isShare() && p.inputs[0].part != "" && c.reach == beside && len(c.named) == 1 && c.named[0].last < f.at && common(j.telling(p.Label), j.telling(c.named[0].text)) == nil {
+	} else if p.isShare() && p.inputs[0].part != "" && c.reach == beside && len(c.named) == 1 && c.named[0].last < f.at && j.telling(p.Label).in(j.telling(c.named[0].text)) == nil {
 		p = p.inputs[0]
 	}
 	if p.metric == "" || c.reach == beside && slices.ContainsFunc(c.named, p.isPart) {
@@ -86,7 +87,7 @@ func (j *judgement) otherPart(f *figure, p *piece) string {
 		}
 	}
 	// A word in lower case, such as "services", may be no name at all.
-	c.named = filter(c.named, func(m mention) bool { return m.text != strings.ToLower(m.text) })
+	c.named = lists.Filter(c.named, func(m mention) bool { return m.text != strings.ToLower(m.text) })
 	if p.part == "" {
 		if c.reach == beside && len(c.named) == 1 && !s.says(f.lead, f.trail, totals) && (s.cell || (s.leadsFigure(c.named[0].last+1) || s.says(c.named[0].last+1, c.named[0].last+2, " had posted reported generated ") && s.leadsFigure(c.named[0].last+2)) && c.named[0].last < f.at) {
 			return c.named[0].text
@@ -115,7 +116,9 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 	about := func(parts []mention, whole bool) clue {
 		return func(p *piece) bool { return p.part == "" && whole || slices.ContainsFunc(parts, p.isPart) }
 	}
-	foreground := func(mentions []mention) []mention { return filter(mentions, func(m mention) bool { return !m.aside }) }
+	foreground := func(mentions []mention) []mention {
+		return lists.Filter(mentions, func(m mention) bool { return !m.aside })
+	}
 	return func(yield func(clue) bool) {
 		s, c := f.in, f.claims[part]
 		nearest := s.within(part, f.lead, f.at)
@@ -123,7 +126,7 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 			return
 		}
 		first, end := f.span()
-		own := filter(s.within(part, first, end), func(m mention) bool { return !m.aside || s.leadsFigure(m.last+1) })
+		own := lists.Filter(s.within(part, first, end), func(m mention) bool { return !m.aside || s.leadsFigure(m.last+1) })
 		if c.reach == beside {
 			own = append(own, c.named...)
 		}
@@ -164,7 +167,7 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 				owner := s.ownerOf(m)
 				return sc[0] != s || m.first < f.trail || owner == nil || m.first < owner.at && s.says(m.last, owner.at, " , ")
 			}
-			parts := filter(sc.mentions(part), ours)
+			parts := lists.Filter(sc.mentions(part), ours)
 			heads := sc[0] == j.question || sc[0] == s.corner || sc[0] == s.section || slices.Contains(s.block.headings, sc[0].block)
 			if !yield(about(parts, parts == nil && slices.ContainsFunc(sc.mentions(company), ours) && !s.says(first, end, divisions) || parts != nil && (!refers && !heads || sc[0] == s && !s.says(first, end, divisions)))) {
 				return

@@ -57,7 +57,7 @@ func (j *judgement) contradicts(f *figure, p *piece, passed []number) string {
 			lead := j.overlap(f, other) - j.overlap(f, n)
 			name, _ := j.wordsOf(other)
 			_, theirs := j.wordsOf(n)
-			return lead > 0 || common(without(name, theirs), j.wordsFor(f).around) != nil || lead == 0 && (other.change || other.polarity() != 0)
+			return lead > 0 || name.without(theirs).in(j.descriptionOf(f).around) != nil || lead == 0 && (other.change || other.polarity() != 0)
 		}) {
 			return j.otherWay(f, p, n)
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/metrics"
 	"example.com/tickmark/filings/query"
@@ -37,48 +36,6 @@ type piece struct {
 	words  []string
 }
 
-// A ledger is a thread's evidence, and a parser that knows its companies.
-type ledger struct {
-	pieces []*piece
-	byID   map[string]*piece
-	parser *query.Parser
-	// parts holds the segments and products that some squeezed words may name.
-	parts   map[string][]string
-	scanned map[string][]query.Term
-	told    map[string][]string
-}
-
-func newLedger(evidence []runtime.Evidence) *ledger {
-	l := &ledger{byID: map[string]*piece{}, parts: map[string][]string{}, scanned: map[string][]query.Term{}, told: map[string][]string{}}
-	var companies []filings.Company
-	for _, e := range evidence {
-		p := newPiece(e)
-		p.order = len(l.pieces)
-		for _, id := range e.Inputs {
-			if input := l.byID[id]; input != nil {
-				p.inputs = append(p.inputs, input)
-			}
-		}
-		if l.pieces, l.byID[e.ID] = append(l.pieces, p), p; p.part != "" {
-			l.addPart(p.part, p)
-		}
-		// What is not disclosed must not be given another figure's value.
-		if name, ok := strings.CutSuffix(e.Label, " revenue"); ok && e.Kind == runtime.KindGap && name != strings.ToLower(name) && p.metric == "" {
-			l.addPart(name, p)
-		}
-		// What was not held is named as it was asked for, which is no second company once it is.
-		renamed := e.Kind == runtime.KindGap && slices.ContainsFunc(evidence, func(other runtime.Evidence) bool {
-			return other.Kind != runtime.KindGap && (strings.HasPrefix(squeeze(other.Subject), squeeze(e.Subject)) || slices.Contains(other.Aliases, query.Symbol(e.Subject)))
-		})
-		if e.Subject != "" && !p.worked() && !renamed && !slices.ContainsFunc(companies, func(c filings.Company) bool { return c.Name == e.Subject }) {
-			symbols := slices.DeleteFunc(slices.Clone(e.Aliases), func(alias string) bool { return alias != strings.ToUpper(alias) })
-			companies = append(companies, filings.Company{ID: int64(len(companies) + 1), Name: e.Subject, Tickers: symbols})
-		}
-	}
-	l.parser = query.NewParser(companies, nil)
-	return l
-}
-
 func newPiece(e runtime.Evidence) *piece {
 	p := &piece{Evidence: e, call: runtime.CallOf(e.ID), dates: datesOf(e)}
 	var err error
@@ -91,26 +48,6 @@ func newPiece(e runtime.Evidence) *piece {
 		p.metric, p.part = m.Name, e.Measure[:max(space, 0)]
 	}
 	return p
-}
-
-func (l *ledger) scan(text string) []query.Term {
-	terms, ok := l.scanned[text]
-	if !ok {
-		terms = l.parser.Scan(text)
-		l.scanned[text] = terms
-	}
-	return terms
-}
-
-// find returns the evidence that exists among some ids.
-func (l *ledger) find(ids []string) []*piece {
-	var found []*piece
-	for _, id := range ids {
-		if p := l.byID[id]; p != nil && !slices.Contains(found, p) {
-			found = append(found, p)
-		}
-	}
-	return found
 }
 
 // traced returns some evidence and all that it rests on, once each.

@@ -34,6 +34,7 @@ func polarity(text string) int {
 	return 1
 }
 
+// effectIn returns the polarity of the words that lead up to a number.
 func effectIn(lead string) int {
 	word, _, _ := strings.Cut(strings.Join(strings.Fields(effect().FindString(lead)), " "), " ")
 	return cmp.Or(polarity(word), way(strings.ToLower(word), &piece{}))
@@ -73,7 +74,7 @@ func (f *figure) polarity() int {
 	s := f.in
 	first, _ := f.clause()
 	for i := f.at + 1; i < f.at+4; i++ {
-		if f.in.says(i, i+1, " headwind tailwind drag boost ") {
+		if s.says(i, i+1, winds) {
 			return polarity(s.word(i))
 		}
 	}
@@ -96,34 +97,54 @@ func (f *figure) polarity() int {
 
 // otherWay catches a rise given as a fall and a loss as a profit, and the reverse.
 func (j *judgement) otherWay(f *figure, p *piece, n number) string {
-	var wrong bool
-	written, theirs := j.sign(f), n.polarity()
-	value := &piece{Label: n.name, Measure: "calculation"}
-	switch ours, moved := f.polarity(), cmp.Or(written, f.moved, way(f.turn(value), value), f.effect()); {
-	case !n.tabular && !n.change && written == 0 && moved != 0 && !strings.HasPrefix(f.mover, "gain") && strings.Contains(n.text[max(n.Start-24, 0):n.Start], " by"),
-		!n.tabular && !n.change && written == 0 && moved != 0 && !f.relative && strings.Contains(n.name, "favo"):
-		wrong = moved*theirs < 0
-	case (n.change || n.signed && n.kind() == proportion) && moved != 0:
-		wrong = moved != n.sign && n.sign != 0 && (theirs >= 0 || !n.tabular || n.kind() == proportion)
-	case f.moved != 0 && !strings.HasPrefix(f.mover, "gain"):
-		wrong = n.sign < 0 && f.moved > 0 && n.tabular && strings.Contains(strings.ToLower(n.name), "decrease")
-	case written != 0:
-		wrong = written < 0 && n.sign >= 0 && theirs >= 0 && !f.deducted && !ofPayments().MatchString(n.name) && !containsAny(strings.ToLower(n.line), []string{"loss", "decreas", "declin", "lower"}) ||
-			written > 0 && (n.sign < 0 || !n.tabular && theirs < 0 && strings.Contains(n.opening, " by")) && (theirs < 0 || theirs == 0 && !ofPayments().MatchString(n.name))
-	case f.lost:
-		wrong = theirs > 0 && (!n.change || n.kind() == proportion) || theirs == 0 && n.sign > 0 && strings.Contains(n.metric(), "equity")
-	case ours != 0 && (!n.change || !n.tabular && f.in.says(f.at, f.at+4, " headwind tailwind drag boost ")):
-		wrong = ours*theirs < 0 || theirs == 0 && n.tabular && n.sign < 0 && ours > 0 && f.in.says(f.lead, f.at+4, " inflow inflows provided ")
-	case n.tabular && n.sign < 0 && (n.change || (theirs < 0 || theirs == 0 && n.signed) && !ofPayments().MatchString(n.name+n.head)):
-		// The answer has dropped the brackets, and has no word for them.
-		wrong = !f.unsigned && !f.contrasted && !f.amount.SignUnsure && !f.mayBeFall(&piece{Label: n.name}) && !j.speaksOfFall(f) &&
-			(n.change || !append(scope{f.in}, f.in.labels()...).speaksOfLoss())
-	}
-	if !wrong {
+	if !j.opposes(f, n) {
 		return ""
 	}
 	return fmt.Sprintf("%s has the opposite sign: %q", p.ID, strings.TrimSpace(strings.ToValidUTF8(n.text[max(n.Start-len(n.line), n.Start-40, 0):n.End], "")))
 }
+
+func (j *judgement) opposes(f *figure, n number) bool {
+	value := &piece{Label: n.name, Measure: "calculation"}
+	written, theirs := j.sign(f), n.polarity()
+	moved := cmp.Or(written, f.moved, way(f.turn(value), value), f.effect())
+	// "A gain of" is as often a level as a rise.
+	gain := strings.HasPrefix(f.mover, "gain")
+	switch ours := f.polarity(); {
+	case n.isEffect() && written == 0 && moved != 0 && !gain && (!f.relative || f.effect() != 0):
+		return moved*theirs < 0
+	case (n.change || n.signed && n.kind() == proportion) && moved != 0:
+		return moved*n.sign < 0 && (theirs >= 0 || !n.tabular || n.kind() == proportion)
+	case f.moved != 0 && !gain:
+		return n.sign < 0 && f.moved > 0 && n.tabular && strings.Contains(strings.ToLower(n.name), "decrease")
+	case written < 0:
+		return n.sign >= 0 && theirs >= 0 && !f.deducted && !ofPayments().MatchString(n.name) && !containsAny(strings.ToLower(n.line), []string{"loss", "decreas", "declin", "lower"})
+	case written > 0:
+		return (n.sign < 0 || n.isEffect()) && theirs < 0 || n.sign < 0 && theirs == 0 && !ofPayments().MatchString(n.name)
+	case f.lost:
+		return theirs > 0 && (!n.change || n.kind() == proportion) || theirs == 0 && n.sign > 0 && strings.Contains(n.metric, "equity")
+	case ours != 0 && (!n.change || !n.tabular && f.in.says(f.at, f.at+4, winds)):
+		return ours*theirs < 0 || theirs == 0 && n.tabular && n.sign < 0 && ours > 0 && f.in.says(f.lead, f.at+4, " inflow inflows provided ")
+	}
+	return j.dropsBrackets(f, n)
+}
+
+// isEffect reports whether prose gives a number as what something did to something else: "reduced sales by".
+func (n number) isEffect() bool {
+	return !n.tabular && !n.change && (strings.Contains(n.text[max(n.Start-24, 0):n.Start], " by") || strings.Contains(n.name, "favo"))
+}
+
+// dropsBrackets reports whether a fall or a loss in a table is given with no word for it. A payment needs none.
+func (j *judgement) dropsBrackets(f *figure, n number) bool {
+	theirs := n.polarity()
+	if !n.tabular || n.sign >= 0 || !n.change && (theirs > 0 || theirs == 0 && !n.signed || ofPayments().MatchString(n.name+n.head)) {
+		return false
+	}
+	return !f.unsigned && !f.contrasted && !f.amount.SignUnsure && !f.mayBeFall(&piece{Label: n.name}) && !j.speaksOfFall(f) &&
+		(n.change || !append(scope{f.in}, f.in.labels()...).speaksOfLoss())
+}
+
+// winds are the nouns for an effect, which may follow an amount at some distance.
+const winds vocabulary = " headwind tailwind drag boost "
 
 // speaksOfLoss leaves out words in brackets, as "income (loss)" says nothing of one amount.
 func (sc scope) speaksOfLoss() bool {

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"example.com/tickmark/internal/lists"
 )
 
 // A clue is something in an answer that points to some evidence rather than to the rest.
@@ -40,13 +42,13 @@ func (j *judgement) betterThan(f *figure, p *piece) (dimension, *piece) {
 		case company:
 			rival = j.pointedTo(f, p, rivals, j.companyClues(f))
 		case period:
-			if quarters := filter(rivals, func(rival *piece) bool { return rival.months() == 3 }); p.months() > 3 && quarters != nil && !p.live() && thatQuarter().MatchString(f.in.words(f.span())) {
+			if quarters := lists.Filter(rivals, func(rival *piece) bool { return rival.months() == 3 }); p.months() > 3 && quarters != nil && !p.live() && thatQuarter().MatchString(f.in.words(f.span())) {
 				if rival = j.firstFree(f, quarters); rival != nil {
 					return d, rival
 				}
 			}
 			if p.months() == 12 && wholeYear().MatchString(f.in.words(f.span())) {
-				rivals = filter(rivals, func(rival *piece) bool { return rival.months() == 12 })
+				rivals = lists.Filter(rivals, func(rival *piece) bool { return rival.months() == 12 })
 			}
 			rival = j.pointedTo(f, p, rivals, j.periodClues(f, p, rivals))
 		case metric:
@@ -67,7 +69,7 @@ func (j *judgement) betterThan(f *figure, p *piece) (dimension, *piece) {
 // pointedTo returns the rival that the nearest telling clue points to, or nil.
 func (j *judgement) pointedTo(f *figure, p *piece, rivals []*piece, clues iter.Seq[clue]) *piece {
 	for points := range clues {
-		switch pointed := filter(rivals, points); {
+		switch pointed := lists.Filter(rivals, points); {
 		case points(p) && pointed != nil && p.start != 0 && (p.live() || pointed[0].inSeriesWith(p) && !slices.ContainsFunc(f.in.all(period), mention.dated) && !slices.ContainsFunc(pointed, func(rival *piece) bool { return rival.end.Time().Month() != p.end.Time().Month() })):
 			rivals = pointed // several periods end in one month, so a further clue must tell them apart
 		case points(p):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // partner returns the figure in the same sentence, of the same company and metric, that f is compared with.
@@ -90,7 +91,7 @@ func (j *judgement) repeated(f *figure) string {
 	p, others := f.value(), f.neighbours()
 	// Windows of any length end on the same price.
 	if f.in.cell && p.topic() != "price" && p.Measure != "weight_base" {
-		others = slices.Concat(others, filter(j.given[f.in.block.unit()], func(other *figure) bool { return !f.repeatsRow(other) }))
+		others = slices.Concat(others, lists.Filter(j.given[f.in.block.unit()], func(other *figure) bool { return !f.repeatsRow(other) }))
 	}
 	for _, other := range others {
 		if other.Start < f.Start && len(other.meant) == 1 && len(f.meant) == 1 && p.same(other.value()) && p.value.Equal(other.value().value) &&

@@ -6,113 +6,74 @@ import (
 
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 // A table is what the lines of a passage have said so far of the rows to come.
 type table struct {
 	scales []int32
-	// title is the last short line, and intro the sentence that announced the rows.
-	title, intro string
-	// caption is the last row's.
-	caption string
+	// title is the last short line, intro the sentence that announced the rows, and caption the last row's.
+	title, intro, caption string
 	// above are the lines since the last row or sentence, which may head the next row.
 	above []string
-	// heads are the lines that have a cell for each column, and periods those of the columns that are dated.
-	heads   [][]string
+	columns
+}
+
+// columns are what the heads of a table and its earlier rows show of them.
+type columns struct {
+	// heads are the lines that have a cell for each column. They line up with rows of width cells.
+	heads [][]string
+	width int
+	// periods are those of the dated columns, and whole the only one, where it heads them all.
 	periods []when
+	whole   when
+	// someChanges is set if a head speaks of a change, and allChanges if all do. Percents is then set by a row of percentages.
+	someChanges, allChanges, percents bool
 	// roles says what each column of a row with so many holds, once a row has shown it.
 	roles map[int][]role
-	// whole is the only period, where one heads the whole table.
-	whole                            when
-	hasChanges, allChanges, percents bool
-	rows                             int
+	// falling are those that have had a negative percentage, and so are of changes.
+	falling []int
 	// rowScales are those of the last row that gave its own, which the rows under it share if they have as many decimals.
 	rowScales    []int32
 	rowPrecision int32
-	// width is the number of cells in the first row, with which the heads line up.
-	width int
-	// falling holds the columns that have had a negative percentage, and so are of changes.
-	falling []int
-}
-
-// A slot is one column of a row. It has no number where the row has a dash, or "N/A".
-type slot struct {
-	*number
-	dash bool
-	// cell is its place among the row's cells, where bars part them.
-	cell int
 }
 
 var (
-	placeholder = lazy.Regexp(`[-–—]+ ?%?|N/?[AM]\b|n[./]?[am]\b|[#*]`)
-	announces   = lazy.Regexp(`(?i):\s*$|\b(?:following|table|follows)\b`)
-	emptyRow    = lazy.Regexp(`(?:[ |$]+[-–—]%?){2,}$`)
-	subRow      = lazy.Regexp(`(?i)^\s*(?:as a )?(?:%|percent(?:age)?) of`)
-	ofShares    = lazy.Regexp(`(?i)margin|rate|percent|% of|return|yield`)
-	ofChanges   = lazy.Regexp(`(?i)change|growth|increase|decrease`)
+	announces = lazy.Regexp(`(?i):\s*$|\b(?:following|table|follows)\b`)
+	emptyRow  = lazy.Regexp(`(?:[ |$]+[-–—]%?){2,}$`)
+	subRow    = lazy.Regexp(`(?i)^\s*(?:as a )?(?:%|percent(?:age)?) of`)
+	ofShares  = lazy.Regexp(`(?i)margin|rate|percent|% of|return|yield`)
+	ofChanges = lazy.Regexp(`(?i)change|growth|increase|decrease`)
 )
 
-// read takes in a line, which starts at an offset of its text, and says what each of its numbers is.
+// read takes in a line, which starts at an offset of its text, and says what each number of a row is.
 func (t *table) read(line string, start int, numbers []number) {
 	caption, slots := splitRow(line, start, numbers)
 	if slots == nil {
 		t.readOther(line, len(numbers) > 0)
-	} else if !hasLetter(caption) && !yearForm().MatchString(caption) && t.title != "" && len(t.above) > 0 {
-		caption = t.title // it was too long for its line
 	}
 	for i := range numbers {
 		numbers[i].scales, numbers[i].heading = t.scales, t.title
 	}
-	if slots != nil {
-		if subRow().MatchString(caption) {
-			caption = t.caption + " margin " + caption
-		} else {
-			t.caption = caption
-		}
-		t.readRow(caption, strings.Split(line, "|"), slots)
+	switch {
+	case slots == nil:
+		return
+	case subRow().MatchString(caption):
+		caption = t.caption + " margin " + caption
+	case !hasLetter(caption) && !yearForm().MatchString(caption) && t.title != "" && len(t.above) > 0:
+		caption, t.caption = t.title, t.title // it was too long for its line
+	default:
+		t.caption = caption
 	}
-}
-
-// splitRow returns a row's words and its columns, of which prose has none.
-func splitRow(line string, start int, numbers []number) (caption string, slots []slot) {
-	barred, at, next := strings.Contains(line, "|"), 0, 0
-	for i, cell := range strings.Split(line, "|") {
-		end, first := at+len(cell), next
-		for next < len(numbers) && numbers[next].Start-start < end {
-			next++
-		}
-		// The columns are the numbers at its end, and what stands for a missing one between them.
-		var found []slot
-		stop := end
-		for n := next - 1; n >= first-1 && (!barred || i > 0 || !hasLetter(cell)); n-- {
-			from := at
-			if n >= first {
-				from = min(numbers[n].End-start, stop)
-			}
-			gap := line[from:stop]
-			words := strings.TrimRight(placeholder().ReplaceAllStringFunc(gap, blank), " \t\r\n$€£%()")
-			if found == nil && words != "" {
-				break
-			}
-			for _, mark := range slices.Backward(placeholder().FindAllString(gap[len(words):], -1)) {
-				found = append(found, slot{dash: strings.ContainsAny(mark, "-–—") && !strings.Contains(mark, "%"), cell: i})
-			}
-			if words != "" || n < first || numbers[n].Scale != 0 {
-				break
-			}
-			found, stop = append(found, slot{number: &numbers[n], cell: i}), max(numbers[n].Start-start, at)
-		}
-		if slices.Reverse(found); found == nil || !barred || hasLetter(line[at:stop]) && !placeholder().MatchString(cell) {
-			caption += " " + line[at:stop]
-		}
-		slots, at = append(slots, found...), end+1
+	width := strings.Count(line, "|") + 1
+	t.takeHeads(width)
+	t.name(noteMarks().ReplaceAllString(caption, ""), width, slots)
+	t.scale(caption, slots)
+	t.date(caption, slots)
+	t.sign(caption, slots)
+	if totalRow().MatchString(caption) && strings.HasSuffix(t.title, ":") {
+		t.title = ""
 	}
-	count := len(filter(slots, func(s slot) bool { return s.number != nil }))
-	const longestCaption = 20
-	if count == 0 || count == 1 && !barred && len(strings.Fields(caption)) > longestCaption/2 || len(strings.Fields(caption)) > longestCaption && !barred {
-		return "", nil
-	}
-	return caption, slots
 }
 
 // readOther takes in a line that is no row: a title, a line of heads, or prose.
@@ -145,86 +106,82 @@ var (
 	runningHead = lazy.Regexp(`(?i)^(?:part [iv]+|table of contents)`)
 )
 
-func (t *table) readRow(caption string, cells []string, slots []slot) {
-	t.takeHeads(len(cells))
-	rowPeriods, rowScales := periodsIn(caption), scalesIn(caption)
-	var signs []int
-	for _, s := range slots {
-		if s.number == nil {
-			continue
+// takeHeads starts a new table, if the lines above a row of so many cells have heads for one.
+func (t *table) takeHeads(width int) {
+	c, above := columns{width: width, roles: map[int][]role{}}, strings.Join(t.above, " ")
+	for _, line := range t.above {
+		if cells := strings.Split(line, "|"); len(cells) > 1 {
+			c.heads, c.allChanges = append(c.heads, cells), !slices.ContainsFunc(cells, func(head string) bool { return !ofChanges().MatchString(head) })
 		}
-		s.tabular, s.name, s.heading = true, noteMarks().ReplaceAllString(caption, ""), t.title+"\n"+t.intro
+		if found := periodsIn(line); len(found) > 1 && len(found) >= len(c.periods) {
+			c.periods = found
+		}
+	}
+	if c.periods == nil {
+		c.periods = periodsIn(above) // a PDF gives each head a line of its own
+	}
+	if t.above = nil; c.heads == nil && c.periods == nil {
+		return
+	}
+	c.periods, c.someChanges = lasting(c.periods, above), ofChanges().MatchString(above)
+	if len(c.periods) == 1 {
+		if c.periods[0].End != 0 {
+			c.whole = c.periods[0]
+		}
+		c.periods = nil
+	}
+	for i := range c.periods {
+		c.periods[i].heads = true
+	}
+	t.columns = c
+}
+
+func (t *table) name(caption string, width int, slots []slot) {
+	metric := metricIn(caption)
+	for _, s := range numbersAmong(slots) {
+		s.tabular, s.name, s.metric, s.heading = true, caption, metric, t.title+"\n"+t.intro
 		for _, heads := range t.heads {
-			if at := s.cell - len(cells) + len(heads); at >= 0 && len(cells) == t.width && (len(heads) == len(cells) || len(heads) == len(cells)-1) {
-				s.head += " " + heads[at]
+			// A line of heads may have no cell over the captions.
+			if missing := width - len(heads); width == t.width && (missing == 0 || missing == 1) && s.cell >= missing {
+				s.head += " " + heads[s.cell-missing]
 			}
 		}
-		if scales := append(scalesIn(s.head), rowScales...); scales != nil {
+	}
+}
+
+// scale gives a row's numbers the scale that their column or row has in place of the table's, and the percent sign that only the first row has.
+func (t *table) scale(caption string, slots []slot) {
+	own := scalesIn(caption)
+	for _, s := range numbersAmong(slots) {
+		if scales := append(scalesIn(s.head), own...); scales != nil {
 			s.scales = scales
 		} else if s.scales == nil && t.rowScales != nil && !strings.Contains(caption, "(dollars)") && s.Precision == t.rowPrecision {
 			s.scales = append(slices.Clip(t.rowScales), 0)
 		}
-		if rowScales != nil && s.kind() == money {
-			t.rowScales, t.rowPrecision = rowScales, s.Precision
+		if own != nil && s.kind() == money {
+			t.rowScales, t.rowPrecision = own, s.Precision
 		}
-		if t.percents && s.Unit == "" && !strings.Contains(s.line, "$") {
+		if t.percents = t.allChanges && !strings.Contains(s.line, "$") && (t.percents || s.Unit == amount.Percent); t.percents && s.Unit == "" {
 			s.Unit = amount.Percent
 		}
-		if s.when = t.whole; len(rowPeriods) == 1 && t.periods == nil {
-			s.when = rowPeriods[0]
-		}
-	}
-	t.date(slots)
-	if t.rows++; t.rows == 1 || strings.Contains(strings.Join(cells, ""), "$") {
-		t.percents = t.hasChanges && len(slots) > 1 && !slices.ContainsFunc(slots, func(s slot) bool { return s.number == nil || s.Unit != amount.Percent }) && !ofShares().MatchString(caption) && !ofChanges().MatchString(caption) && t.allChanges
-	}
-	for _, s := range slots {
-		if s.number != nil && !s.change && (s.Unit == amount.Percent || t.periods != nil && s.when.known) {
-			signs = including(signs, s.Value.Sign())
-		}
-	}
-	for i, s := range slots {
-		if s.number != nil {
-			if s.Unit == amount.Percent && s.Value.IsNegative() && !strings.Contains(strings.ToLower(caption), "margin") {
-				t.falling = including(t.falling, i)
-			}
-			s.change = s.change || s.Unit == amount.Percent && (t.percents || ofChanges().MatchString(caption+s.head) || slices.Contains(t.falling, i) && !ofShares().MatchString(caption))
-			s.sign, s.signed = s.Value.Sign(), s.change || (t.periods != nil || s.Unit == amount.Percent) && slices.Contains(signs, 1) && slices.Contains(signs, -1)
-		}
-	}
-	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(caption)), "total") && strings.HasSuffix(t.title, ":") {
-		t.title = ""
 	}
 }
 
-// takeHeads starts a new table, if the lines above a row of so many cells have heads for one.
-func (t *table) takeHeads(width int) {
-	var heads [][]string
-	var periods []when
-	for _, line := range t.above {
-		if cells := strings.Split(line, "|"); len(cells) > 1 {
-			heads = append(heads, cells)
-		}
-		if found := periodsIn(line); len(found) > 1 && len(found) >= len(periods) {
-			periods = found
+// sign says which of a row's numbers are changes, and whether its brackets mean anything: they do where only some have them.
+func (t *table) sign(caption string, slots []slot) {
+	var signs []int
+	for _, s := range numbersAmong(slots) {
+		if !s.change && (s.Unit == amount.Percent || t.periods != nil && s.when.known) {
+			signs = append(signs, s.Value.Sign())
 		}
 	}
-	above := strings.Join(t.above, " ")
-	if periods == nil {
-		periods = periodsIn(above) // a PDF gives each head a line of its own
-	}
-	if t.above = nil; heads == nil && periods == nil {
-		return
-	}
-	for i := range periods {
-		periods[i].heads = len(periods) > 1
-	}
-	t.heads, t.periods, t.roles, t.width, t.whole, t.falling = heads, lasting(periods, above), map[int][]role{}, width, when{}, nil
-	t.rows, t.rowScales, t.percents = 0, nil, false
-	t.allChanges = heads != nil && !slices.ContainsFunc(heads[len(heads)-1], func(head string) bool { return !ofChanges().MatchString(head) })
-	if t.hasChanges = ofChanges().MatchString(above); len(periods) == 1 {
-		if t.periods = nil; periods[0].End != 0 {
-			t.whole = periods[0]
+	mixed := slices.Contains(signs, 1) && slices.Contains(signs, -1)
+	for i, s := range numbersAmong(slots) {
+		percent := s.Unit == amount.Percent
+		if percent && s.Value.IsNegative() && !strings.Contains(strings.ToLower(caption), "margin") {
+			t.falling = lists.AppendNew(t.falling, i)
 		}
+		s.change = s.change || percent && (t.percents || ofChanges().MatchString(caption+s.head) || slices.Contains(t.falling, i) && !ofShares().MatchString(caption))
+		s.sign, s.signed = s.Value.Sign(), s.change || mixed && (percent || t.periods != nil)
 	}
 }

@@ -1,96 +1,13 @@
 package check
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"example.com/tickmark/filings/amount"
-	"example.com/tickmark/filings/metrics"
-	"example.com/tickmark/internal/lazy"
 )
-
-// A heading is the scale and currency that a table or a list gives once for all its figures.
-type heading struct {
-	scale    int32
-	currency string
-	// percent is set by a column or row of percentages.
-	percent bool
-}
-
-const currencyPattern = `(?:US|[CA]|HK|NT)?\$|[€£¥₹₩]|\b(?:USD|EUR|GBP|JPY|CNY|RMB|CAD|AUD|CHF|TWD)`
-
-var (
-	scaleHeading = lazy.Regexp(`(?:(?i:\bin|^)|\(|,|` + currencyPattern + `)\s*(?i:(thousands|millions|billions|trillions))\b|` +
-		`(?:\(|` + currencyPattern + `)\s*(?:in )?(?i:(thousand|million|billion|trillion|tn|trn|bn|mn|mm|[kmbt]))\b\.?(?:[^\pL\d/&-]|$)|[$(']'?(000)s?\b|` +
-		`\b(?i:(million|billion|bn|mn|m|b))\s*(?:` + currencyPattern + `)\s*\)`)
-	currencyHeading = lazy.Regexp(`(` + currencyPattern + `)(?:[^A-Z]|[MBK]N?\b|$)`)
-	overOne         = lazy.Regexp(`^\(*E[\d.]+ ?/ ?E[\d.]+\)? ?- ?1\b`)
-	inBrackets      = lazy.Regexp(`^\s*\([^\s()]+ \w{1,2}\)\s*$`)
-	everyFigure     = lazy.Regexp(`(?i)\b(?:figures|amounts|values|numbers|dollars)\b`)
-)
-
-func readHeading(text string) (h heading) {
-	if m := scaleHeading().FindStringSubmatch(text); m != nil {
-		h.scale = amount.ParseScale(m[1] + m[2] + m[4] + strings.Replace(m[3], "000", "k", 1))
-	}
-	h.currency = currencyIn(text)
-	return h
-}
-
-// currencyIn returns the first currency that a text names, which "EUROPE" does not.
-func currencyIn(text string) string {
-	if m := currencyHeading().FindStringSubmatch(text); m != nil {
-		return amount.ParseUnit(m[1])
-	}
-	return ""
-}
-
-// headingOf returns what is said once, near a figure, of the unit of figures like it.
-func (j *judgement) headingOf(f *figure) (h heading) {
-	s := f.in
-	around := s.labels()
-	near := len(around)
-	around = append(around, s.section, s.corner, s)
-	for _, b := range slices.Concat(s.block.leads, j.footerOf(s.block), s.block.headings) {
-		around = append(around, b.statements...)
-	}
-	for i, other := range append(around, j.scaleNotes...) {
-		if other == nil {
-			continue
-		}
-		said := j.headingIn(other)
-		h.scale, h.percent = cmp.Or(h.scale, said.scale), h.percent || i < near && said.percent
-		if i < near || said.scale != 0 {
-			h.currency = cmp.Or(h.currency, said.currency)
-		}
-	}
-	return h
-}
-
-func (j *judgement) headingIn(s *statement) heading {
-	h, ok := j.headings[s]
-	if !ok {
-		text := []byte(j.plain[s.start:s.end])
-		for _, f := range s.figures {
-			copy(text[f.Start-s.start:], blank(j.plain[f.Start:f.End]))
-		}
-		h = readHeading(strings.TrimSpace(string(text)))
-		h.percent = slices.Contains(text, '%')
-		j.headings[s] = h
-	}
-	return h
-}
-
-func (j *judgement) footerOf(b *block) []*block {
-	if b.group == nil || b.group.footer == nil {
-		return nil
-	}
-	return []*block{b.group.footer}
-}
 
 // inUnitOf returns the size of a figure and of its last digit in the unit of some evidence,
 // once for each way of reading it. It returns none if the units cannot be the same.
@@ -203,85 +120,4 @@ func (j *judgement) spans(f *figure, p *piece) bool {
 	}
 	low, high, size := decimal.Min(ours[0].Value, theirs[0].Value), decimal.Max(ours[0].Value, theirs[0].Value), p.value.Abs()
 	return size.GreaterThan(low) && size.LessThan(high) && high.LessThanOrEqual(low.Add(low)) && !j.shows(f.other, p.value, p.Unit)
-}
-
-// sign returns the sign that a figure is written with, or 0 if it has none.
-func (j *judgement) sign(f *figure) int {
-	a := f.amount
-	switch alone := f.in.cell && strings.TrimSpace(j.plain[f.in.start:f.Start]) == ""; {
-	case a.SignUnsure && alone, f.in.cell && inBrackets().MatchString(j.plain[f.in.start:f.in.end]) && len(f.in.figures) == 1, !a.SignUnsure && a.Value.IsNegative():
-		return -1
-	case strings.Contains(a.Text, "+"):
-		return 1
-	}
-	return 0
-}
-
-// wrongSign says how a figure's sign, in symbols or words, differs from that of the evidence, or "".
-func (j *judgement) wrongSign(f *figure, p *piece) string {
-	have, written := p.value.Sign(), j.sign(f)
-	if have == 0 {
-		return ""
-	}
-	if word := f.turn(p); way(word, p) != 0 && f.moved == 0 && p.isChange() {
-		if truth, known := j.direction(f, p); known && truth != way(word, p) {
-			return fmt.Sprintf("the answer says %q, but %s is %s", word, p.ID, p.shown())
-		} else if known && written == 0 {
-			return ""
-		}
-	}
-	if f.moved != 0 {
-		if truth, known := j.direction(f, p); known && (truth != f.moved && written != truth || written*f.moved < 0 && f.moved < 0) {
-			return fmt.Sprintf("the answer says %q, but %s is a %s", f.mover, p.ID, map[int]string{1: "rise", -1: "fall"}[truth]+" ("+p.shown()+")")
-		} else if known && written == truth || written == 0 && (known || p.isChange()) {
-			return ""
-		}
-	}
-	namesLoss := containsAny(strings.ToLower(p.Label), []string{"loss", "deficit", "decline", "decrease", "drop", "burn", "outflow"}) && !containsAny(strings.ToLower(p.Label), []string{"gain", "income", "earnings"})
-	switch {
-	case written == 0 && f.restates(p):
-	case written < 0 && have > 0 && (f.deducted || f.lost && namesLoss || p.isPayment() && (strings.Contains(f.amount.Text, "(") || f.in.cell && f.lost)):
-	case written != 0 && written != have, written == 0 && f.lost && have > 0 && !namesLoss && (!p.isChange() || f.in.word(f.first-1) == "negative") && !p.isPayment(),
-		written == 0 && f.lost && have > 0 && !namesLoss && (strings.HasSuffix(p.Measure, "_return") || strings.Contains(p.Measure, "gain") || p.Measure == "change_percent"):
-		return fmt.Sprintf("the sign is wrong: %s is %s", p.ID, p.shown())
-	case written == 0 && have < 0 && !f.lost && !f.unsigned && !f.amount.SignUnsure && f.bound >= 0 && (!p.isChange() || !f.mayBeFall(p)) && !j.speaksOfFall(f):
-		return fmt.Sprintf("the answer gives it as positive, but %s is %s", p.ID, p.shown())
-	}
-	return ""
-}
-
-// restates reports whether a figure gives the one before it again in other units: "1.9 points (190 basis points)".
-func (f *figure) restates(p *piece) bool {
-	at := slices.Index(f.in.figures, f)
-	return at > 0 && f.in.figures[at-1].source == p && f.first-f.in.figures[at-1].at <= 4 && f.moved == 0 && !f.lost
-}
-
-// isPayment reports whether statements print the value in brackets although it is given as positive.
-func (p *piece) isPayment() bool {
-	m, ok := metrics.Lookup(p.metric)
-	return ok && (m.Sign == metrics.Outflow || m.Sign == metrics.Cost || m.Sign == metrics.Magnitude)
-}
-
-// direction returns whether evidence is a rise or a fall, as seen from the figure's subject.
-func (j *judgement) direction(f *figure, p *piece) (sign int, known bool) {
-	earlier, later, compares := p.pair()
-	switch {
-	case compares && earlier.Subject == later.Subject && earlier.end != later.end:
-		// Whichever way round it was subtracted. A loss that grows is said to rise as often as to fall.
-		return later.value.Cmp(earlier.value), !later.value.IsNegative() || !earlier.value.IsNegative()
-	case compares:
-		subjects := f.in.within(company, 0, f.at)
-		if len(subjects) == 0 || subjects[0].aside || earlier.Subject == later.Subject || len(subjects) > 2 {
-			return 0, false
-		}
-		if j.isAbout(earlier, subjects[0]) {
-			earlier, later = later, earlier
-		}
-		return later.value.Cmp(earlier.value), f.relative && (len(subjects) == 1 || subjects[1].aside)
-	case p.worked():
-		return p.value.Sign(), (!f.relative || overOne().MatchString(p.Formula)) && !strings.Contains(p.Formula, "abs(")
-	case p.Measure == "quoted_figure" && p.value.IsPositive():
-		return 1, !containsAny(strings.ToLower(p.Text+p.Label), []string{"decreas", "declin", "down", "fell", "lower", "reduc", "drop"})
-	}
-	return p.value.Sign(), (p.isChange() || !f.relative) && p.Measure != "assumption" && !f.lost
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // tooWeak reports whether what a figure is read to be, in a dimension, is too unsure to fail a value that it shows and cites.
@@ -64,7 +65,7 @@ func (j *judgement) isTaken(f *figure, p *piece, d dimension) bool {
 		}
 	}
 	others := j.rivalsOf(p, d)
-	others = slices.Concat(others, filter(j.find(f.in.cited), func(other *piece) bool { return d == metric || d == company && other.topic() == p.topic() }))
+	others = slices.Concat(others, lists.Filter(j.find(f.in.cited), func(other *piece) bool { return d == metric || d == company && other.topic() == p.topic() }))
 	return slices.ContainsFunc(others, func(other *piece) bool {
 		return other.valued() && described(other) && slices.ContainsFunc(f.in.block.statements, func(s *statement) bool {
 			return slices.Contains(s.cited, other.ID) && slices.ContainsFunc(s.figures, func(g *figure) bool {

@@ -6,6 +6,7 @@ import (
 
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
+	"example.com/tickmark/internal/lists"
 )
 
 // paraphrases are the beginnings of words that speak of a measure without naming it, by a part of the measure's name.
@@ -44,7 +45,7 @@ func (p *piece) labelWords() []string {
 }
 
 func keyWords(label string) []string {
-	return filter(lettersOf(label), func(word string) bool {
+	return lists.Filter(lettersOf(label), func(word string) bool {
 		return !vocabulary(" of in on the and or to for from a an with total ").has(word)
 	})
 }
@@ -147,7 +148,7 @@ func (ph phrase) names(p *piece) bool {
 
 // spellsOut reports whether a phrase has several words of a value's label, loosely strung: "operations brought in cash".
 func (ph phrase) spellsOut(p *piece) bool {
-	found := filter(p.labelWords(), ph.has)
+	found := lists.Filter(p.labelWords(), ph.has)
 	return p.metric != "" && len(found) > 1 && slices.ContainsFunc(found, func(word string) bool { return hasStem(ph.plain, word) })
 }
 
@@ -189,9 +190,9 @@ func (j *judgement) betterNamed(f *figure, p *piece, rivals []*piece) *piece {
 		phrases = append(phrases, ph)
 	}
 	// A model's label for its calculation may be in any words, so only other such labels compete with it.
-	rivals = filter(rivals, func(rival *piece) bool { return rival.worked() || !p.worked() })
+	rivals = lists.Filter(rivals, func(rival *piece) bool { return rival.worked() || !p.worked() })
 	for i, ph := range phrases {
-		named := filter(rivals, func(rival *piece) bool {
+		named := lists.Filter(rivals, func(rival *piece) bool {
 			// What the answer gives elsewhere is not what is left unsaid here.
 			if i > sentence && slices.ContainsFunc(j.used, rival.same) {
 				return false
@@ -208,7 +209,7 @@ func (j *judgement) betterNamed(f *figure, p *piece, rivals []*piece) *piece {
 		if slices.ContainsFunc(ph.metrics, func(m mention) bool { return j.measures(p, m) == fits }) || p.metric != "" && !slices.ContainsFunc(named, ph.names) {
 			i = len(phrases) - 1
 		}
-		return j.firstFree(f, filter(named, func(rival *piece) bool {
+		return j.firstFree(f, lists.Filter(named, func(rival *piece) bool {
 			return !slices.ContainsFunc(phrases[:i+1], func(near phrase) bool { return j.favours(near, p, rival) })
 		}))
 	}

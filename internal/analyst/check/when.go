@@ -7,6 +7,7 @@ import (
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 )
 
 // periodClues say when a figure is of, where its own words give no date.
@@ -30,9 +31,9 @@ func (j *judgement) periodClues(f *figure, p *piece, rivals []*piece) iter.Seq[c
 			return
 		}
 		_, end := f.span()
-		own := filter(s.within(period, f.at, end), func(m mention) bool { return !m.aside && m.dated() })
+		own := lists.Filter(s.within(period, f.at, end), func(m mention) bool { return !m.aside && m.dated() })
 		if c.reach == beside {
-			own = append(own, filter(c.named, mention.pointsToOne)...)
+			own = append(own, lists.Filter(c.named, mention.pointsToOne)...)
 		}
 		if !yield(func(p *piece) bool {
 			// "The year ended December 31" singles out none of several years.
@@ -85,95 +86,6 @@ func (j *judgement) speaksOfTrailing(f *figure) bool {
 	})
 }
 
-// focus gives the periods that the answer is speaking of where a figure stands, nearest first.
-func (j *judgement) focus(f *figure, series []*piece) iter.Seq[clue] {
-	about := func(mentions []mention, values []*piece) clue {
-		return func(p *piece) bool {
-			return slices.ContainsFunc(mentions, func(m mention) bool { return p.isMeantBy(m, series) }) ||
-				slices.ContainsFunc(values, func(other *piece) bool { return other.end != 0 && other.live() == p.live() && other.alongside(p) })
-		}
-	}
-	return func(yield func(clue) bool) {
-		s := f.in
-		own := append(scope{s}, s.labels()...)
-		var mentions []mention
-		var values []*piece
-		for _, m := range own.mentions(period) {
-			// What follows another value of the series is that one's.
-			if owner := s.ownerOf(m); owner == nil || owner.value() == nil || owner.at <= f.at || !owner.value().inSeriesWith(series[0]) || owner.contrasted {
-				mentions = append(mentions, m)
-			}
-		}
-		// A return is of the window that it is measured from.
-		if series[0].live() && series[0].start != 0 {
-			if !yield(about(s.within(period, f.lead, f.trail+4), nil)) || !yield(about(s.all(period), nil)) {
-				return
-			}
-		}
-		// Once a company's period is set, another company's says nothing of it.
-		settled := slices.ContainsFunc(j.firstUses, func(other *figure) bool {
-			return other.Start < f.Start && other.value() != nil && !other.contrasted && other.value().Subject == series[0].Subject && other.value().alongside(series[0])
-		})
-		foreign := func(other *piece) bool { return settled && other.Subject != series[0].Subject }
-		for _, other := range f.neighbours() {
-			if other.Start < f.Start && other.value() != nil && !foreign(other.value()) && (!other.contrasted || f.bracketed() && other.trail >= f.first-1) {
-				values = append(values, other.value())
-			}
-		}
-		first, end := f.span()
-		// Words for a time that were not understood may have moved the answer on, or to a shorter period.
-		anyLength := true
-		reads := func(sc scope, points clue) bool {
-			unread := sc.unread()
-			anyLength = anyLength && !shorterTime().MatchString(unread)
-			moved := otherTime().MatchString(unread) || sc[0] != s && len(sc.values()) == 0 && slices.ContainsFunc(sc.mentions(period), func(m mention) bool { return m.shift != 0 })
-			return (!moved || sc[0] == s && slices.ContainsFunc(mentions, func(m mention) bool {
-				return m.dated() && (m.first > f.at || !otherTime().MatchString(s.words(first, end)))
-			})) &&
-				yield(func(p *piece) bool { return points(p) && (anyLength || p.months() == series[0].months()) }) && !moved
-		}
-		if values != nil {
-			mentions = filter(mentions, func(m mention) bool {
-				return m.month == 0 || m.first >= f.lead && !slices.ContainsFunc(s.figures, func(other *figure) bool { return m.first < other.at && other.at < f.at })
-			})
-		}
-		if !reads(own, about(mentions, values)) {
-			return
-		}
-		// After a digression, an answer may go back to the period that was asked about, or that its paragraph opened with.
-		asked, opening := filter(j.question.all(period), func(mention) bool { return len(j.question.all(period)) == 1 }), j.given[s.block.unit()][0].value()
-		returns := about(asked, nil)(series[0]) || opening != nil && opening != series[0] && !s.cell && about(nil, []*piece{opening})(series[0])
-		returns = returns && !thatTime().MatchString(own.unread())
-		for _, sc := range j.context(s) {
-			mentions, values := sc.mentions(period), sc.values()
-			if values != nil && len(filter(values, foreign)) == len(values) {
-				continue
-			}
-			// "Its third quarter of 2022 ended in September" is not about every September.
-			if slices.ContainsFunc(mentions, func(m mention) bool { return m.dated() && m.periods[0].Span != query.Year }) {
-				mentions = filter(mentions, func(m mention) bool { return m.month == 0 })
-			}
-			near := about(mentions, values)
-			// A quarter is of the only year that is named with it.
-			if years := filter(mentions, mention.dated); len(years) == 1 && len(mentions) > 1 && values == nil && series[0].months() == 3 && years[0].periods[0].Span == query.Year {
-				named := near
-				near = func(p *piece) bool {
-					return p.covers(years[0], true) == fits && (named(p) || slices.ContainsFunc(series, func(other *piece) bool { return named(other) && p.lies(-12, other) }))
-				}
-			}
-			// Of two periods, the answer goes on with the later.
-			points := func(p *piece) bool {
-				return near(p) && !slices.ContainsFunc(series, func(other *piece) bool { return other.end > p.end && other.months() == p.months() && near(other) })
-			}
-			if !reads(sc, func(p *piece) bool {
-				return points(p) || p == series[0] && returns
-			}) {
-				return
-			}
-		}
-	}
-}
-
 // anchor returns the value of a series that "a year earlier" counts from, or nil.
 func (j *judgement) anchor(f *figure, series []*piece) *piece {
 	if other := f.counterpart(); other != nil && other.value().inSeriesWith(series[0]) && (!other.contrasted || other.from) {
@@ -185,12 +97,12 @@ func (j *judgement) anchor(f *figure, series []*piece) *piece {
 		}
 	}
 	for points := range j.focus(f, series) {
-		if pointed := filter(series, points); pointed != nil {
+		if pointed := lists.Filter(series, points); pointed != nil {
 			return slices.MaxFunc(pointed, byEnd)
 		}
 	}
 	// It may count from a value that is still to come.
-	if given := filter(j.given[f.in.block.unit()], func(other *figure) bool {
+	if given := lists.Filter(j.given[f.in.block.unit()], func(other *figure) bool {
 		return other != f && other.value() != nil && other.value().inSeriesWith(series[0])
 	}); len(given) == 1 && given[0].Start > f.Start && given[0].shift() == 0 {
 		return given[0].value()
@@ -201,7 +113,7 @@ func (j *judgement) anchor(f *figure, series []*piece) *piece {
 // shift returns the months by which a figure's own words move it from another period: -12 for "a year earlier".
 func (f *figure) shift() int {
 	s := f.in
-	mentions := filter(s.within(period, f.lead, f.trail), func(m mention) bool {
+	mentions := lists.Filter(s.within(period, f.lead, f.trail), func(m mention) bool {
 		return m.first > f.at || s.leadsFigure(m.last+1) || !m.aside && m.first-f.lead <= 3 && !s.says(f.lead, m.first, " on over ")
 	})
 	for _, label := range s.labels() {
@@ -270,37 +182,3 @@ func (p *piece) isLatest(series []*piece) bool {
 		return other.end > p.end && other.months() == p.months() && other.call == p.call
 	})
 }
-
-// lies reports whether a value is of the period so many months after another's.
-func (p *piece) lies(months int, from *piece) bool {
-	const slack = 20
-	off := int(p.end - filings.DateOf(from.end.Time().AddDate(0, months, 0)))
-	return max(off, -off) <= slack && p.months() == from.months()
-}
-
-// alongside reports whether two values are of one period or, for two companies, of periods that people compare.
-func (p *piece) alongside(other *piece) bool {
-	const halfQuarter = 46
-	if p.end == 0 || other.end == 0 {
-		return p.end == other.end || p.live() && other.live()
-	}
-	a, b := p.latest(), other.latest()
-	apart := max(a.end-b.end, b.end-a.end)
-	switch {
-	case a.months() != b.months() && a.months() != 0 && b.months() != 0:
-		return false
-	case p.Subject == other.Subject:
-		return apart <= 7
-	}
-	return apart <= halfQuarter || a.label.Year != 0 && a.label == b.label || !p.AsOf.IsZero() && !other.AsOf.IsZero()
-}
-
-// latest returns a value's dates or, for a model's calculation, those of its last input.
-func (p *piece) latest() dates {
-	if !p.worked() || len(p.inputs) == 0 {
-		return p.dates
-	}
-	return slices.MaxFunc(p.inputs, byEnd).dates
-}
-
-func byEnd(a, b *piece) int { return int(a.end - b.end) }

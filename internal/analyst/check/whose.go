@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
+	"example.com/tickmark/runtime"
 )
 
 // companyClues say whose a figure is where its own words don't: a sentence keeps to the company that was last spoken of.
@@ -35,13 +37,13 @@ func (j *judgement) companyClues(f *figure) iter.Seq[clue] {
 				for _, first := range j.firstMentions[company] {
 					mentions = append(mentions, first.mention)
 				}
-				yield(named(mentions, filter(j.cited, func(p *piece) bool { return p.ID != f.value().ID })))
+				yield(named(mentions, lists.Filter(j.cited, func(p *piece) bool { return p.ID != f.value().ID })))
 			}
 			return
 		}
 		first, end := f.span()
-		leading := filter(s.within(company, first, f.at), func(m mention) bool { return s.leadsFigure(m.last + 1) })
-		if !yield(named(leading, nil)) || named(filter(s.within(company, first, end), func(m mention) bool { return s.word(m.first-1) != "unlike" }), nil)(f.value()) || f.hasNickname() {
+		leading := lists.Filter(s.within(company, first, f.at), func(m mention) bool { return s.leadsFigure(m.last + 1) })
+		if !yield(named(leading, nil)) || named(lists.Filter(s.within(company, first, end), func(m mention) bool { return s.word(m.first-1) != "unlike" }), nil)(f.value()) || f.hasNickname() {
 			return
 		}
 		if other := f.counterpart(); other != nil {
@@ -51,7 +53,7 @@ func (j *judgement) companyClues(f *figure) iter.Seq[clue] {
 			}
 			return
 		}
-		unowned := filter(s.all(company), func(m mention) bool {
+		unowned := lists.Filter(s.all(company), func(m mention) bool {
 			return (!m.aside || m.first > f.at && s.word(m.first-1) == "from") && (m.first < f.trail || s.ownerOf(m) == nil)
 		})
 		if c.reach == sentence && !yield(named(c.named, nil)) || !yield(named(unowned, nil)) {
@@ -88,4 +90,54 @@ func (f *figure) hasNickname() bool {
 	return !f.in.cell && slices.ContainsFunc(f.in.tokens[first:end], func(t token) bool {
 		return (t.Name() || t.Kind == query.UnknownTerm && query.Symbol(t.Text) == "") && !t.Everyday() && t.Text != strings.ToUpper(t.Text) && monthOf(t.Text) == 0
 	})
+}
+
+// wholePortfolio is the subject of the totals of the user's holdings.
+const wholePortfolio = "Portfolio"
+
+func (j *judgement) otherCompany(f *figure, p *piece) string {
+	isIndex := slices.ContainsFunc(p.Aliases, func(alias string) bool { return strings.HasPrefix(alias, "^") })
+	if p.Subject == "" || isIndex && f.in.says(0, len(f.in.tokens), " index market benchmark 500 nasdaq dow ") {
+		return ""
+	}
+	if p.Subject == wholePortfolio && (f.claims[company].reach >= above || f.in.says(f.lead, f.trail+2, " portfolio total overall combined ")) {
+		return ""
+	}
+	if p.Measure == "weight" && !slices.ContainsFunc(f.claims[company].named, func(m mention) bool { return m.names[0] != wholePortfolio }) {
+		return ""
+	}
+	if c := f.claims[company]; c.reach == sentence && f.hasNickname() || c.reach == somewhere && slices.ContainsFunc(f.in.all(company), func(m mention) bool { return m.first > f.at && f.in.word(m.first-1) == "from" && j.isAbout(p, m) }) {
+		return ""
+	}
+	// An answer may call one of the companies asked about by another name.
+	if f.claims[company].reach != beside && f.hasNickname() && slices.ContainsFunc(j.question.all(company), func(m mention) bool { return j.isAbout(p, m) }) {
+		return ""
+	}
+	// A part's name may tell whose it is: "Google Cloud".
+	if f.claims[company].reach != beside && !f.in.cell && slices.ContainsFunc(f.in.within(part, f.lead, f.trail), p.isPart) {
+		return ""
+	}
+	if c := f.claims[part]; c.reach <= sentence && slices.ContainsFunc(c.named, func(m mention) bool {
+		return p.isPart(m) && len(m.names) == 1 && (f.claims[company].reach != beside || len(f.in.within(company, 0, m.first)) == 0 && !f.in.cell)
+	}) {
+		return ""
+	}
+	if c := f.claims[company]; c.reach != somewhere || !j.namesAnywhere(p) {
+		return c.against(func(m mention) fit { return fitIf(j.isAbout(p, m)) })
+	}
+	return ""
+}
+
+// namesAnywhere reports whether the question names the company that evidence is about, where the answer is vague.
+func (j *judgement) namesAnywhere(p *piece) bool {
+	return slices.ContainsFunc(j.question.all(company), func(m mention) bool { return j.isAbout(p, m) }) && len(j.firstMentions[company]) == 0
+}
+
+func (j *judgement) isAbout(p *piece, m mention) bool {
+	if p.Kind == runtime.KindPassage && strings.Contains(p.Text, m.text) {
+		return true
+	}
+	return slices.ContainsFunc(m.names, func(name string) bool {
+		return name == p.Subject || slices.Contains(p.Aliases, name) || name == query.Symbol(p.Subject)
+	}) || slices.ContainsFunc(p.Aliases, func(alias string) bool { return strings.EqualFold(alias, m.text) })
 }

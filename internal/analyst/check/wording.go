@@ -1,7 +1,6 @@
 package check
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/tickmark/filings/amount"
@@ -244,38 +243,4 @@ func (f *figure) readLabels() {
 		}
 		f.deducted = f.deducted || label.says(0, 1, " less minus deduct - ")
 	}
-}
-
-// mayBeFall reports whether an unknown word beside an unsigned change may be the one that gives its direction.
-func (f *figure) mayBeFall(p *piece) bool {
-	first, end := f.span()
-	if f.moved != 0 || f.in.says(f.first-1, f.first, " made returned earned delivered yielded ") || f.in.says(f.first-2, f.at+3, " growth result ") || strings.HasSuffix(f.in.word(f.first-2), " growth") {
-		return false
-	}
-	return makesUp().MatchString(f.in.words(f.first-2, f.first)) || slices.ContainsFunc(f.in.tokens[min(first, f.at):min(end, f.at+6)], func(t token) bool {
-		return isContent(t.Term) && !lifts.has(t.Word) && !t.Name() && !f.in.cell && !slices.ContainsFunc(p.vocabulary(), func(word string) bool { return strings.HasPrefix(t.Word, word) })
-	})
-}
-
-// speaksOfFall reports whether a fall is what a figure's sentence is about, or the question that it answers: "By $3 billion".
-func (j *judgement) speaksOfFall(f *figure) bool {
-	s := f.in
-	if !s.cell && f == j.figures[0] && !s.says(0, f.at, rises+lifts) && j.question.says(0, len(j.question.tokens), falls) && s.word(f.first-1) == "by" {
-		return true
-	}
-	// "By $654 million, or 11%", "fell faster, by 23% against 12%".
-	if at := slices.Index(s.figures, f); at > 0 && (f.contrasted && !f.from || s.word(f.first-1) == "or") {
-		if last := s.figures[at-1].value(); last != nil && last.isChange() && last.value.IsNegative() && j.sign(s.figures[at-1]) == 0 {
-			return true
-		}
-	}
-	if !s.cell && f == j.figures[0] && len(s.within(metric, 0, f.at)) == 0 && (scope{j.question}).speaksOfLoss() && !s.says(0, f.at, " profit income no ") {
-		return true
-	}
-	for i := f.first - 1; i >= f.lead; i-- {
-		if word := s.word(i); rises.has(word) || falls.has(word) {
-			return falls.has(word) && s.word(i+1) == "in"
-		}
-	}
-	return false
 }
