@@ -54,7 +54,7 @@ var (
 	before = lazy.Regexp(`(\()?([-−–+])?(?:((?:\b(?:U\.?S\.?|C|CA|A|AU|HK|NT|R|S|NZ|MX))?\$|[€£¥₹₩]|\b(?:` + codes + `))` + gap + `)?(\(` + gap + `)?([-−–+])?$`)
 	after  = lazy.Regexp(`^(` + gap + `\))?` +
 		`(?:(?:` + gap + `|-|\n)((?i:thousand|million|billion|trillion)s?|(?i:bn|mn|mm|tn|mil|bil))\b|(` + space + `[KMBT]|[KkMmBbTt])\b)?` +
-		`(?:(?:` + gap + `|\n)(%|¢|×|(?i:percentage points?|percent|per cent|basis points?|bps?|ppts?|pts?|pp|cents?|cps|times|(?:U\.?S\.? |Canadian |Australian )?dollars|euros?|yen|yuan|shares|days|` + codes + `)\b)|([xX])\b)?` +
+		`(?:(?:` + gap + `|\n|-)(%|¢|×|(?i:percentage[ -]points?|percent|per cent|basis[ -]points?|bps?|ppts?|pts?|pp|cents?|cps|times|(?:U\.?S\.? |Canadian |Australian )?dollars|euros?|yen|yuan|shares|days|` + codes + `)\b)|([xX])\b)?` +
 		`(\))?`)
 	perShare = lazy.Regexp(`^(?:\s+(?i:per|a)\s+|` + gap + `/` + gap + `)(?i:(?:basic |diluted |common |ordinary )*share)\b`)
 	joiner   = lazy.Regexp(`^\s*(to|and|through|[-–—])\s*$`)

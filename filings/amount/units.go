@@ -13,8 +13,8 @@ var unitNames = sync.OnceValue(func() map[string]string {
 		"USD": "$,us$,u.s.$,dollars,us dollars,u.s. dollars", "CAD": "c$,ca$,canadian dollars", "AUD": "a$,au$,australian dollars",
 		"HKD": "hk$", "TWD": "nt$", "BRL": "r$", "SGD": "s$", "NZD": "nz$", "MXN": "mx$", "CNY": "rmb,yuan",
 		"EUR": "€,euro,euros", "GBP": "£", "JPY": "¥,yen", "INR": "₹", "KRW": "₩",
-		Percent: "%,percent,per cent", Points: "percentage point,percentage points,pt,pts,ppt,ppts,pp", Ratio: "x,×,times",
-		basisPoints: "basis point,basis points,bp,bps", cents: "¢,cent,cents", cents + "/share": "cps", "shares": "shares", "days": "days",
+		Percent: "%,percent,per cent", Points: "percentage point,percentage points,percentage-point,percentage-points,pt,pts,ppt,ppts,pp", Ratio: "x,×,times",
+		basisPoints: "basis point,basis points,basis-point,basis-points,bp,bps", cents: "¢,cent,cents", cents + "/share": "cps", "shares": "shares", "days": "days",
 	} {
 		for spelling := range strings.SplitSeq(spellings, ",") {
 			names[spelling] = unit

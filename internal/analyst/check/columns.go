@@ -18,7 +18,7 @@ var (
 	yearForm   = lazy.Regexp(`\b(?:19|20)\d\d\b`)
 	lengthForm = lazy.Regexp(`(?i)\b(?:(three|six|nine|twelve) months|(\d\d) weeks|quarters? ended)`)
 	// headForm is a comparison of two years, which dates no column; or a date, a quarter or a year.
-	headForm = lazy.Regexp(`(?i)((?:\d{4}|change) (?:vs\.?|versus|to|over|compared (?:to|with))(?: fiscal)? \d{4})|((?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ?\d{4}|\bQ[1-4] (?:FY ?)?(?:20)?\d\d\b)|\b((?:19|20)\d\d)\b`)
+	headForm = lazy.Regexp(`(?i)((?:\d{4}|change) (?:vs\.?|versus|to|over|compared (?:to|with))(?: fiscal)? \d{4})|((?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d\d?, ?\d{4}|\b\d\d?/\d\d?/\d{4}|\bQ[1-4] (?:FY ?)?(?:20)?\d\d\b)|\b((?:19|20)\d\d)\b`)
 )
 
 // periodsIn returns those that a line of heads, or a row's caption, names.

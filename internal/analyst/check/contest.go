@@ -140,6 +140,9 @@ func (c contest) isBarred() bool {
 func (j *judgement) namesLineOf(f *figure, p, whole *piece) bool {
 	return slices.ContainsFunc(j.numbersOf(p), func(n number) bool {
 		_, all := j.wordsOf(n)
+		if n.cell != nil && n.cell.months() != 0 && n.cell.months() != whole.months() && j.equals(f, n) {
+			return true
+		}
 		return j.equals(f, n) && append(all, j.telling(p.Label)...).without(append(j.telling(whole.Label), levelWord)).in(j.descriptionOf(f).around) != nil
 	})
 }

@@ -55,7 +55,7 @@ func (f *figure) clauseWords() words {
 	first, end := f.span()
 	opens, _ := f.clause()
 	// A phrase that opens a sentence counts only if it says where, or the figure's own clause says nothing.
-	if opens <= first || s.telling(opens, f.at) != nil && !s.says(first, min(first+2, opens), " in for at ") {
+	if opens <= first || s.word(first) == "excluding" || s.telling(opens, f.at) != nil && !s.says(first, min(first+2, opens), " in for at ") {
 		return s.telling(max(first, opens), end)
 	}
 	// What stands between commas, as "which leaves out other income" does, is not what the figure is.
@@ -121,7 +121,7 @@ func (f *figure) next() *figure {
 var (
 	ofRepurchases = lazy.Regexp(`(?i)repurchase[ds]|stock acquired|treasury stock|purchases? of (?:\w+ )?stock`)
 	totalRow      = lazy.Regexp(`(?i)^\s*(?:total|consolidated)`)
-	headingLength = lazy.Regexp(`(?i)(quarter|three months)|year.to.date|(?:six|nine) months`)
+	headingLength = lazy.Regexp(`(?i)(quarter|three months|1[23] weeks)|year.to.date|(?:six|nine) months|(?:2[46]|3[69]) weeks`)
 )
 
 // wordsOf returns the words of a number's row and column, or its clause; and those with its heading's and its markers.

@@ -46,7 +46,7 @@ func way(word string, p *piece) int {
 
 // wanted reports whether more of a measure is plainly better.
 func (p *piece) wanted() bool {
-	return containsAny(strings.ToLower(p.topic()), []string{"margin", "revenue", "income", "profit", "eps", "cash"}) && !containsAny(p.topic(), []string{"cost", "tax", "_to_", "_of_", "gap"})
+	return containsAny(strings.ToLower(p.topic()), []string{"margin", "revenue", "income", "profit", "eps", "cash", "earnings", "sales"}) && !containsAny(p.topic(), []string{"cost", "tax", "_to_", "_of_", "gap"})
 }
 
 // pace is [way], and for a rate of growth also reads "slowed" and its like.

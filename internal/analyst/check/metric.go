@@ -37,7 +37,7 @@ func (j *judgement) measures(p *piece, m mention) fit {
 		return fits // a holding's profit
 	}
 	names := j.metricsOf(p)
-	if defined, ok := metrics.Lookup(said); ok && p.worked() && len(p.inputs) == 2 && defined.Formula == p.inputs[0].metric+" - "+p.inputs[1].metric {
+	if defined, ok := metrics.Lookup(said); ok && p.worked() && len(p.inputs) == 2 && (defined.Formula == p.inputs[0].metric+" - "+p.inputs[1].metric || p.isShare() && defined.Formula == p.inputs[0].metric+" / "+p.inputs[1].metric) {
 		return fits
 	}
 	for _, name := range names {

@@ -50,7 +50,7 @@ func (j *judgement) otherReport(f *figure, p *piece, n number) string {
 	if said == nil || slices.ContainsFunc(said, func(m mention) bool {
 		year := p.end.Time().Year()
 		return max(m.periods[0].End-p.end, p.end-m.periods[0].End) < 80 || p.cover(m, true, false) != conflicts ||
-			m.periods[0].End == 0 && (m.periods[0].Year == p.label.Year || m.periods[0].Year == year && m.periods[0].Basis != query.Fiscal) ||
+			m.periods[0].End == 0 && (m.periods[0].Year == p.label.Year || m.periods[0].Year < year-2 || m.periods[0].Year == year && m.periods[0].Basis != query.Fiscal) ||
 			m.periods[0].End != 0 && m.periods[0].End < p.end && p.end-m.periods[0].End < 360 && m.periods[0].Span != query.Year
 	}) {
 		return ""

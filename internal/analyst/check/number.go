@@ -53,11 +53,12 @@ type when struct {
 }
 
 var (
-	scaleWord    = lazy.Regexp(`(?i)thousands|millions|billions`)
-	noteMark     = lazy.Regexp(`^\(\d\)$`)
-	yearOfChange = lazy.Regexp(`^(?i:20\d\d ?% change)`)
-	otherUnit    = lazy.Regexp(`\((?:[km]?mt|tons?|[kMG]Wh?|units|\w*b/?d)\)`)
-	pageFoot     = lazy.Regexp(`^\s*\d{1,3}\.?\s*$|\b10-[KQ] \| \d+\s*$`)
+	scaleWord = lazy.Regexp(`(?i)thousands|millions|billions`)
+	noteMark  = lazy.Regexp(`^\(\d\)$`)
+	// notAmount is a year that heads a column, a length of time, or the number of a list's item.
+	notAmount = lazy.Regexp(`^(?i:20\d\d\s*%\s*change|\d\d?[ -](?:weeks?|months?)\b|\d\d?\)\pL)`)
+	otherUnit = lazy.Regexp(`\((?:[km]?mt|tons?|[kMG]Wh?|units|\w*b/?d)\)`)
+	pageFoot  = lazy.Regexp(`^\s*\d{1,3}\.?\s*$|\b10-[KQ] \| \d+\s*$`)
 )
 
 // numbersOf returns the amounts in the words of some evidence. The row beside a
@@ -96,7 +97,7 @@ func (l *ledger) numbersIn(text string, scale int32) []number {
 		start := end
 		var found []number
 		for end += len(line); len(amounts) > 0 && amounts[0].Start < end; amounts = amounts[1:] {
-			if a := amounts[0]; !isNoteMark(text, a) && !yearOfChange().MatchString(text[a.Start:]) && (end-start == len(text) || !pageFoot().MatchString(line)) {
+			if a := amounts[0]; !isNoteMark(text, a) && !notAmount().MatchString(text[a.Start:]) && (end-start == len(text) || !pageFoot().MatchString(line)) {
 				found = append(found, number{Amount: a, text: text, line: line, currency: currency})
 			}
 		}

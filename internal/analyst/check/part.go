@@ -27,6 +27,9 @@ func (l *ledger) addPart(name string, p *piece) {
 			add(word)
 		}
 	}
+	if strings.HasSuffix(name, "International") {
+		add("overseas")
+	}
 	if len(initials) > 1 {
 		add(initials)
 	}
@@ -56,9 +59,13 @@ func (l *ledger) partsNamed(words string, first token) []string {
 	return l.parts[strings.TrimSuffix(strings.TrimSuffix(words, "s"), "ly")]
 }
 
-const vagueInParts vocabulary = " all other others more rest greater business segment segments home data center total net sales revenue corporate new "
+const vagueInParts vocabulary = " all other others more rest greater business segment segments home data center total net sales revenue corporate new major line product "
 
-func (p *piece) isPart(m mention) bool { return slices.Contains(m.names, p.leadingPart()) }
+func (p *piece) isPart(m mention) bool {
+	return slices.ContainsFunc(m.names, func(name string) bool {
+		return name == p.leadingPart() || strings.Contains(name, " ") && strings.HasSuffix(p.leadingPart(), " "+name)
+	})
+}
 
 // leadingPart returns a value's part or, for a calculation, that of its first input.
 func (p *piece) leadingPart() string {

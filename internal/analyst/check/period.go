@@ -12,7 +12,7 @@ import (
 
 const (
 	// partsOfYears show that a year is named only as the one that a shorter period falls in.
-	partsOfYears vocabulary = " quarter quarters quarterly months half ytd "
+	partsOfYears vocabulary = " quarter quarters quarterly months weeks half ytd "
 	// beginnings speak of the balance that closed the period before.
 	beginnings vocabulary = " opening opened start started starting began beginning entered entering outset "
 	// otherTimes show that a figure is of some other period than the last one named.
@@ -43,6 +43,16 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 			c.tolerated = append(slices.Clip(c.tolerated), m.shiftedBy(mention{shift: months}))
 		}
 	}
+	// A row's closing date is more exact than its year.
+	if exact := lists.Filter(c.named, func(m mention) bool { return m.dated() && m.periods[0].End != 0 }); s.cell && len(exact) == 1 && len(c.named) == 2 && !p.live() &&
+		!slices.ContainsFunc(c.named, func(m mention) bool {
+			return !m.dated() || m.periods[0].End == 0 && m.periods[0].Year != exact[0].periods[0].End.Time().Year()
+		}) {
+		c.named = exact
+	}
+	if c.reach == somewhere && slices.ContainsFunc(j.question.all(period), func(m mention) bool { return m.dated() && p.covers(m, false) == fits }) {
+		return ""
+	}
 	// A quarter without a year takes one from the nearest words that have it.
 	var yearless, dated []mention
 	for _, m := range slices.Concat(c.named, s.all(period)) {
@@ -50,7 +60,7 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 			yearless = append(yearless, m)
 		}
 	}
-	inside := yearless != nil || s.says(0, len(s.tokens), partsOfYears) || (c.reach >= above || s.cell && s.corner != nil && s.corner.speaksOfQuarters()) && j.speaksOfQuarters(s) ||
+	inside := yearless != nil || s.says(0, len(s.tokens), partsOfYears) || (c.reach >= above || s.cell && s.corner != nil && slices.ContainsFunc(append(slices.Concat(statementsOf(s.block.headings)...), s.corner), (*statement).speaksOfQuarters)) && j.speaksOfQuarters(s) ||
 		slices.ContainsFunc(s.all(period), func(m mention) bool {
 			return m.dated() && m.periods[0].Span != query.Year && p.covers(m, false) == fits
 		})
@@ -76,6 +86,9 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 		}
 		if (c.reach != beside || m.first < f.at && !s.cell) && !p.live() && j.isPriceDay(m) || c.reach != beside && p.Measure == "change_percent" && m.months > 0 {
 			return moot
+		}
+		if c.reach == sentence && m.dated() && m.periods[0].Span == query.AnySpan && s.word(m.first-1) == "on" && p.start != 0 && !p.live() && !j.closes(p.Subject, m.periods[0].End) {
+			return moot // the day of some event
 		}
 		if m.dated() && m.periods[0].End == 0 && c.reach <= sentence && !s.cell && s.says(m.first-1, m.first, " early late mid ") {
 			return fitIf(p.end.Time().Year() == m.periods[0].Year)

@@ -54,7 +54,7 @@ func (s *statement) trailOf(f *figure) int {
 		case word == "by" && s.token(i+1).Kind == query.PeriodTerm:
 		case word == "," && fronted:
 			fronted = false
-		case word == "," && f == s.figures[len(s.figures)-1] && vocabulary(" in for during ").has(s.word(i+1)):
+		case word == "," && f == s.figures[len(s.figures)-1] && !f.from && vocabulary(" in for during ").has(s.word(i+1)):
 		case s.tokens[i].ids == nil && !links.has(word) && (word != "to" || s.word(i-1) != "went"):
 			return end
 		}

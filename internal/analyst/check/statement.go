@@ -128,7 +128,10 @@ func (j *judgement) read(s *statement) {
 			f.at, s.tokens = len(s.tokens), append(s.tokens, token{Kind: query.Mark, figure: f})
 		}
 	}
-	s.mentions = j.findMentions(s)
+	// Nothing after "unlike Apple," is Apple's.
+	s.mentions = slices.DeleteFunc(j.findMentions(s), func(m mention) bool {
+		return m.dimension == company && s.word(m.first-1) == "unlike" && s.word(m.last+1) == ","
+	})
 }
 
 // attached returns the ids that stand straight after a figure.

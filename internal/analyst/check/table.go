@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shopspring/decimal"
+
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/internal/lazy"
 	"example.com/tickmark/internal/lists"
@@ -31,11 +33,18 @@ type columns struct {
 	someChanges, allChanges, percents bool
 	// roles says what each column of a row with so many holds, once a row has shown it.
 	roles map[int][]role
+	// sums adds up each column, by its place among the cells.
+	sums map[int]column
 	// falling are those that have had a negative percentage, and so are of changes.
 	falling []int
 	// rowScales are those of the last row that gave its own, which the rows under it share if they have as many decimals.
 	rowScales    []int32
 	rowPrecision int32
+}
+
+type column struct {
+	head string
+	sum  decimal.Decimal
 }
 
 var (
@@ -138,12 +147,28 @@ func (t *table) takeHeads(width int) {
 
 func (t *table) name(caption string, width int, slots []slot) {
 	metric := metricIn(caption)
+	if t.sums == nil {
+		t.sums = map[int]column{}
+	}
 	for _, s := range numbersAmong(slots) {
 		s.tabular, s.name, s.metric, s.heading = true, caption, metric, t.title+"\n"+t.intro
 		for _, heads := range t.heads {
+			if len(heads) != width && len(heads) != width-1 && t.periods == nil {
+				s.sequel += " " + strings.Join(heads, " ") // any of them may be its own
+			}
 			// A line of heads may have no cell over the captions.
 			if missing := width - len(heads); width == t.width && (missing == 0 || missing == 1) && s.cell >= missing {
 				s.head += " " + heads[s.cell-missing]
+			}
+		}
+		if width == t.width {
+			t.sums[s.cell] = column{s.head, t.sums[s.cell].sum.Add(s.Value)}
+			continue
+		}
+		// A row of totals leaves out the columns that have none, so each is told by its sum.
+		for cell := range t.width {
+			if column := t.sums[cell]; totalRow().MatchString(caption) && column.head != "" && column.sum.Equal(s.Value) {
+				s.head += column.head
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func (j *judgement) companyClues(f *figure) iter.Seq[clue] {
 		}
 		first, end := f.span()
 		leading := lists.Filter(s.within(company, first, f.at), func(m mention) bool { return s.leadsFigure(m.last + 1) })
-		if !yield(named(leading, nil)) || named(lists.Filter(s.within(company, first, end), func(m mention) bool { return s.word(m.first-1) != "unlike" }), nil)(f.value()) || f.hasNickname() {
+		if !yield(named(leading, nil)) || named(s.within(company, first, end), nil)(f.value()) || f.hasNickname() {
 			return
 		}
 		if other := f.counterpart(); other != nil {
