@@ -37,6 +37,8 @@ func TestFind(t *testing.T) {
 		{"(up 18%) and (about $5 million) and (12 of them) and (+3%)", "18 percent; 5000000 USD; 12; 3 percent"},
 		{"-$203.7 million, $-4, −3.5% and +2%", "-203700000 USD; -4 USD; -3.5 percent; 2 percent"},
 		{"1.2x, 3 times, 150 basis points, 25bps, 2 percentage points", "1.2 ratio; 3 ratio; 1.5 percentage points; 0.25 percentage points; 2 percentage points"},
+		{"a 34-percentage-point drag, a 140 basis-point decline, a 5-percent stake", "34 percentage points; 1.4 percentage points; 5 percent"},
+		{"YEAR ENDED MAY 31, 2021", ""},
 		{"7,433 million shares in 45 days by 221,000 people", "7433000000 shares; 45 days; 221000"},
 
 		{"between $89.5 and $92.5 billion", "89500000000 USD .. 92500000000 USD"},

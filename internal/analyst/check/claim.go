@@ -81,7 +81,13 @@ func (f *figure) own(d dimension) claim {
 		before = near
 	}
 	// "While Apple's slipped, Amazon's surged to"
-	if main := lists.Filter(before, func(m mention) bool { return !s.isBackground(m) }); d == company && main != nil {
+	if main := lists.Filter(before, func(m mention) bool { 
+		opens := m.first
+		for opens > 0 && s.word(opens-1) != "," {
+			opens--
+		}
+		return !s.isBackground(m) && (s.word(opens) != "which" || !s.says(m.last, f.at, " , ") || len(s.within(company, 0, opens)) != 1)
+	}); d == company && main != nil {
 		before = main
 	}
 	c.add(before...)

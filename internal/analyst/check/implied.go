@@ -80,7 +80,7 @@ func (s *statement) words(first, end int) string {
 func (f *figure) implied(p *piece) (fit bool, conflicting string) {
 	const window = 8
 	cues := marketCues
-	if p.metric != "" && !f.namesMetricAfter() {
+	if p.metric != "" && p.part == "" && !f.namesMetricAfter() {
 		cues = filingCues
 	} else if !cued.has(p.Measure) {
 		return false, ""

@@ -204,6 +204,10 @@ func (s *statement) setsAside(m mention) bool {
 	case metric:
 		return s.isBackground(m) || asides.has(word) && word != "trailing" || metricAsides.has(word) && s.token(i-1).Kind != query.Mark || word == "on" && s.leadsOn(m) || word == "under" || word == "near"
 	case period:
+		// "The 10-Q for the second quarter" says where, not when.
+		if word == "for" && s.token(i-1).Kind == query.ScopeTerm {
+			return true
+		}
 		ranged := len(m.periods) > 0 && m.periods[0].ToYear != 0
 		dated := len(m.periods) > 0 && m.periods[0].Year != 0
 		return !ranged && (asides.has(word) || dated && (word == "over" && i > 0 || word == "on" || word == "after" || word == "before" || s.says(m.first-4, m.first-1, " after following ") && s.says(m.first-3, m.first, " a an ") && s.word(m.last+1) == ","))

@@ -87,7 +87,8 @@ func (j *judgement) isFigure(s *statement, a amount.Amount) bool {
 	case s.cell && strings.TrimSpace(before+after) == "":
 		return !s.heads && (s.column == nil || !notFigures().MatchString(j.plain[s.column.start:s.column.end])) && !notFigures().MatchString(j.rowLabel(s))
 	case timeAfter().MatchString(after):
-		return false
+		// "10.6 years" is a measure, where "3 years" counts periods.
+		return fraction && len(j.citedAfter(a.End, s.end, 1)) > 0
 	case strings.Contains(a.Digits, ","), ratioLead().MatchString(before) && !strings.HasPrefix(after, "-"):
 		return true
 	}

@@ -27,8 +27,12 @@ func (l *ledger) addPart(name string, p *piece) {
 			add(word)
 		}
 	}
-	if strings.HasSuffix(name, "International") {
-		add("overseas")
+	for word, nicknames := range partNicknames {
+		for nickname := range strings.FieldsSeq(nicknames) {
+			if strings.Contains(strings.ToLower(name), word) {
+				add(nickname)
+			}
+		}
 	}
 	if len(initials) > 1 {
 		add(initials)
@@ -44,6 +48,9 @@ func (l *ledger) addPart(name string, p *piece) {
 
 // partsNamed returns the parts that some squeezed words, which open with a token, may name. Two initials count only as capitals.
 func (l *ledger) partsNamed(words string, first token) []string {
+	if words == "ad" {
+		words = "ads"
+	}
 	if len(l.parts) == 0 || len(words) <= 2 && first.Text != strings.ToUpper(first.Text) {
 		return nil
 	} else if names := l.parts[placeStem(words)]; names != nil {
@@ -58,6 +65,9 @@ func (l *ledger) partsNamed(words string, first token) []string {
 	}
 	return l.parts[strings.TrimSuffix(strings.TrimSuffix(words, "s"), "ly")]
 }
+
+// partNicknames are what people call the parts that have some words in their names.
+var partNicknames = map[string]string{"international": "overseas", "asia pacific": "APAC", "advertising": "ads", "ads": "advertising", "middle east": "EMEA"}
 
 const vagueInParts vocabulary = " all other others more rest greater business segment segments home data center total net sales revenue corporate new major line product "
 
@@ -129,7 +139,10 @@ func (j *judgement) partClues(f *figure) iter.Seq[clue] {
 	return func(yield func(clue) bool) {
 		s, c := f.in, f.claims[part]
 		nearest := s.within(part, f.lead, f.at)
-		if j.alludesTo(f, f.value()) || nearest != nil && f.value().isPart(nearest[len(nearest)-1]) && s.words(f.first-2, f.first) == " , at" || f.contrasted && f.isSettled(f.value(), metric) {
+		if _, closes := f.clause(); len(s.figures) == 1 && slices.ContainsFunc(s.within(part, f.at, closes), f.value().isPart) {
+			return
+		}
+		if j.alludesTo(f, f.value()) || nearest != nil && f.value().isPart(nearest[len(nearest)-1]) && (s.words(f.first-2, f.first) == " , at" || f.bracketed()) || f.contrasted && f.isSettled(f.value(), metric) {
 			return
 		}
 		first, end := f.span()
@@ -189,7 +202,7 @@ func (j *judgement) alludesTo(f *figure, p *piece) bool {
 		return true
 	}
 	before := j.context(f.in)[0].mentions(part)
-	return p.part != "" && f.in.says(0, 1, " it its ") && f == f.in.figures[0] && before != nil && !slices.ContainsFunc(before, func(m mention) bool { return !p.isPart(m) })
+	return p.part != "" && f.in.says(0, 1, " it its they ") && f == f.in.figures[0] && before != nil && !slices.ContainsFunc(before, func(m mention) bool { return !p.isPart(m) })
 }
 
 // speaksOfSomePart reports whether a figure's sentence, or what it follows on from, is about a part that it gives no known name: "its overseas business".

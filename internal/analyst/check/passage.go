@@ -115,6 +115,9 @@ func (j *judgement) equals(f *figure, n number) bool {
 	if kindOf(unit) == proportion && n.Unit != "" && f.amount.Unit != "" && n.Unit != f.amount.Unit && !n.Value.Abs().Equal(f.amount.Value.Abs()) && significant(f.amount) < 2 {
 		return false
 	}
+	if inYears().MatchString(n.text[n.End:]) && f.amount.Unit != "" {
+		return false
+	}
 	if theirs, ours := prefixedUnit().FindString(n.text[n.End:]), prefixedUnit().FindString(j.plain[f.End:]); theirs != "" && ours != "" && theirs != ours {
 		return false
 	}
@@ -133,6 +136,8 @@ func (j *judgement) equals(f *figure, n number) bool {
 		return j.shows(f, value, unit) && (f.bound == 0 || near)
 	})
 }
+
+var inYears = lazy.Regexp(`^ years\b`)
 
 var prefixedUnit = lazy.Regexp(`^ [kMGT](?:Wh?|B)\b`)
 

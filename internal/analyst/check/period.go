@@ -90,6 +90,15 @@ func (j *judgement) otherPeriod(f *figure, p *piece) string {
 		if c.reach == sentence && m.dated() && m.periods[0].Span == query.AnySpan && s.word(m.first-1) == "on" && p.start != 0 && !p.live() && !j.closes(p.Subject, m.periods[0].End) {
 			return moot // the day of some event
 		}
+		// One company's closing date is not the next one's.
+		if owner := s.ownerOf(m); c.reach == sentence && m.dated() && m.periods[0].End != 0 && owner != nil && owner.value() != nil && owner.value().Subject != p.Subject &&
+			max(p.end-m.periods[0].End, m.periods[0].End-p.end) < 183 && p.lasts(m.periods[0]) {
+			return moot
+		}
+		// Under "Year ended January 31", a year is the one in which the period ends.
+		if s.cell && s.corner != nil && p.end != 0 && !p.worked() && !p.live() && len(m.text) == len("2024") && m.dated() && s.corner.says(0, len(s.corner.tokens), " ended ending ") && p.end.Time().Year() != m.periods[0].Year {
+			return conflicts
+		}
 		if m.dated() && m.periods[0].End == 0 && c.reach <= sentence && !s.cell && s.says(m.first-1, m.first, " early late mid ") {
 			return fitIf(p.end.Time().Year() == m.periods[0].Year)
 		}

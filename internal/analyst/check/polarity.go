@@ -121,7 +121,7 @@ func (j *judgement) opposes(f *figure, n number) bool {
 	case written > 0:
 		return (n.sign < 0 || n.isEffect()) && theirs < 0 || n.sign < 0 && theirs == 0 && !ofPayments().MatchString(n.name)
 	case f.lost:
-		return theirs > 0 && (!n.change || n.kind() == proportion) || theirs == 0 && n.sign > 0 && strings.Contains(n.metric, "equity")
+		return theirs > 0 && (!n.change || n.kind() == proportion) || theirs == 0 && n.sign > 0 && (f.in.word(f.first-1) == "negative" || strings.Contains(n.metric, "equity")) && !ofPayments().MatchString(n.name)
 	case ours != 0 && (!n.change || !n.tabular && f.in.says(f.at, f.at+4, winds)):
 		return ours*theirs < 0 || theirs == 0 && n.tabular && n.sign < 0 && ours > 0 && f.in.says(f.lead, f.at+4, " inflow inflows provided ")
 	}

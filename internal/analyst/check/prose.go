@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/tickmark/filings/query"
@@ -109,6 +110,12 @@ func (l *ledger) readSentence(numbers []*number, start, end int) {
 			last.name, last.sign, last.change, last.signed, last.when = trail, n.sign, true, true, n.when
 		case listed && n.sign == 0:
 			n.sign, n.change, n.signed, n.effect = last.sign, last.change, last.signed, last.effect
+		}
+	}
+	// Beside a change from the quarter before, one with no basis is from the year before.
+	if slices.ContainsFunc(numbers, func(n *number) bool { return n.basis == sequential }) {
+		for _, n := range numbers {
+			n.basis = cmp.Or(n.basis, annual)
 		}
 	}
 	for _, percent := range []bool{false, true} {

@@ -34,7 +34,7 @@ type columns struct {
 	// roles says what each column of a row with so many holds, once a row has shown it.
 	roles map[int][]role
 	// sums adds up each column, by its place among the cells.
-	sums map[int]column
+	sums []column
 	// falling are those that have had a negative percentage, and so are of changes.
 	falling []int
 	// rowScales are those of the last row that gave its own, which the rows under it share if they have as many decimals.
@@ -117,7 +117,7 @@ var (
 
 // takeHeads starts a new table, if the lines above a row of so many cells have heads for one.
 func (t *table) takeHeads(width int) {
-	c, above := columns{width: width, roles: map[int][]role{}}, strings.Join(t.above, " ")
+	c, above := columns{width: width, sums: make([]column, width), roles: map[int][]role{}}, strings.Join(t.above, " ")
 	for _, line := range t.above {
 		if cells := strings.Split(line, "|"); len(cells) > 1 {
 			c.heads, c.allChanges = append(c.heads, cells), !slices.ContainsFunc(cells, func(head string) bool { return !ofChanges().MatchString(head) })
@@ -147,31 +147,31 @@ func (t *table) takeHeads(width int) {
 
 func (t *table) name(caption string, width int, slots []slot) {
 	metric := metricIn(caption)
-	if t.sums == nil {
-		t.sums = map[int]column{}
-	}
 	for _, s := range numbersAmong(slots) {
 		s.tabular, s.name, s.metric, s.heading = true, caption, metric, t.title+"\n"+t.intro
-		for _, heads := range t.heads {
-			if len(heads) != width && len(heads) != width-1 && t.periods == nil {
-				s.sequel += " " + strings.Join(heads, " ") // any of them may be its own
-			}
-			// A line of heads may have no cell over the captions.
-			if missing := width - len(heads); width == t.width && (missing == 0 || missing == 1) && s.cell >= missing {
-				s.head += " " + heads[s.cell-missing]
-			}
-		}
-		if width == t.width {
-			t.sums[s.cell] = column{s.head, t.sums[s.cell].sum.Add(s.Value)}
-			continue
-		}
-		// A row of totals leaves out the columns that have none, so each is told by its sum.
-		for cell := range t.width {
-			if column := t.sums[cell]; totalRow().MatchString(caption) && column.head != "" && column.sum.Equal(s.Value) {
-				s.head += column.head
-			}
+		if s.head = t.headOf(s, width); s.head == "" && t.periods == nil {
+			s.sequel = strings.Join(slices.Concat(t.heads...), " ") // any of them may be its own
 		}
 	}
+}
+
+// headOf returns the words over a number in a row of so many cells, or "" if they can't be told.
+func (t *table) headOf(s slot, width int) (head string) {
+	if width != t.width {
+		// A row of totals leaves out the columns that have none, so each is told by its sum.
+		if at := slices.IndexFunc(t.sums, func(c column) bool { return c.sum.Equal(s.Value) }); at >= 0 && totalRow().MatchString(s.name) {
+			return t.sums[at].head
+		}
+		return ""
+	}
+	for _, heads := range t.heads {
+		// A line of heads may have no cell over the captions.
+		if missing := width - len(heads); (missing == 0 || missing == 1) && s.cell >= missing {
+			head += " " + heads[s.cell-missing]
+		}
+	}
+	t.sums[s.cell] = column{head, t.sums[s.cell].sum.Add(s.Value)}
+	return head
 }
 
 // scale gives a row's numbers the scale that their column or row has in place of the table's, and the percent sign that only the first row has.

@@ -136,7 +136,7 @@ func (f *figure) readMove(before int) {
 	for i := last + 1; i < last+10; i++ {
 		word := s.word(i)
 		// After an amount only a noun or a comparative speaks of it: "$5 billion rose" does not.
-		verb := strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || vocabulary(" up down rose fell grew shrank slid sank beat ▲ ▼ ↑ ↓ ").has(word)
+		verb := strings.HasSuffix(word, "ed") || strings.HasSuffix(word, "ing") || vocabulary(" up down rose fell grew shrank slid sank beat beats trails lags exceeds outstrips dwarfs ▲ ▼ ↑ ↓ ").has(word)
 		// In "$5 billion less capex", the word subtracts.
 		verb = verb || word == "less" && kindOf(f.amount.Unit) != proportion && s.token(i+1).Kind != query.Mark && !s.says(i+1, i+2, " than in on for during ") && (s.leadsFigure(i+1) || !s.says(i, i+8, " than "))
 		if !verb && s.token(i+1).figure == nil && f.takeMove(word) {

@@ -50,10 +50,10 @@ func (l *ledger) telling(text string) words {
 // telling is the same for the tokens from first up to end.
 func (s *statement) telling(first, end int) (found words) {
 	terms := make([]query.Term, 0, end-first)
-	for _, t := range s.tokens[first:end] {
+	for i, t := range s.tokens[first:end] {
 		if terms = append(terms, t.Term); t.Kind == query.PeriodTerm || monthOf(t.Text) != 0 {
 			found = append(found, monthsIn(t.Text)...)
-		} else if t.Word == "total" || strings.HasPrefix(t.Word, "total ") || t.Word == "consolidated" {
+		} else if t.Word == "total" && !strings.HasSuffix(s.words(first+i-2, first+i), " of the") || strings.HasPrefix(t.Word, "total ") || t.Word == "consolidated" {
 			found = append(found, totalWord)
 		}
 	}
@@ -73,6 +73,8 @@ func tellingTerms(terms []query.Term) (found words) {
 			found = lists.AppendNew(found, "class_"+t.Word)
 		case len(t.Word) == len("class a") && strings.HasPrefix(t.Word, "class "):
 			found = append(found, "clas", strings.ReplaceAll(t.Word, " ", "_"))
+		case t.Kind == query.Number && len(t.Word) == 3 && i > 0 && terms[i-1].Kind != query.Mark && terms[i-1].Text != terms[i-1].Word:
+			found = append(found, t.Word) // "Dynamics 365"
 		case t.Kind == query.MetricTerm:
 			found = lists.AppendNew(found, strings.Replace(t.Metric, "ppe", "capex", 1))
 			if t.Metric == "revenue" {
