@@ -8,6 +8,11 @@
 // those that it is compared with (direction.go, series.go), and the others that
 // the words might imply (rival.go): another company's (whose.go), measure's
 // (what.go), period's (when.go) or segment's (part.go).
+//
+// A passage is read into numbers (number.go), each with the words that its row
+// and column (table.go) or its clause (prose.go) give it. A figure that shows one
+// must have its sign (polarity.go) and period (misplaced.go), and must not
+// describe another better (contest.go).
 package check
 
 import (

@@ -81,7 +81,7 @@ func (f *figure) own(d dimension) claim {
 		before = near
 	}
 	// "While Apple's slipped, Amazon's surged to"
-	if main := lists.Filter(before, func(m mention) bool { 
+	if main := lists.Filter(before, func(m mention) bool {
 		opens := m.first
 		for opens > 0 && s.word(opens-1) != "," {
 			opens--

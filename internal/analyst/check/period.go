@@ -19,113 +19,137 @@ const (
 	otherTimes vocabulary = " prior previous previously earlier later ago before next following then subsequently now peak since base baseline starting been "
 )
 
+// otherPeriod returns the period that a figure is claimed for and a value is not of, or "".
 func (j *judgement) otherPeriod(f *figure, p *piece) string {
+	if j.hasMovedOn(f, p) || f.isOneOfSeveral(p) {
+		return ""
+	}
+	c := f.periodClaim(p)
+	yearless := lists.Filter(slices.Concat(c.named, f.in.all(period)), func(m mention) bool {
+		return len(m.periods) > 0 && m.periods[0].Latest() && m.periods[0].Span != query.Year
+	})
+	inside := yearless != nil || j.isInsideYear(f, p, c)
+	test := func(m mention) fit { return j.fitsPeriod(f, p, m, inside) }
+	// A quarter without a year takes one from the words beside it, so both must fit.
+	years := lists.Filter(c.named, func(m mention) bool {
+		return len(m.periods) > 0 && m.periods[0].Year != 0 && m.periods[0].Span == query.Year
+	})
+	if len(c.named) == 2 && len(years) == 1 && yearless != nil && c.reach == beside && slices.ContainsFunc(c.named, func(m mention) bool { return m.text == yearless[0].text }) &&
+		slices.ContainsFunc(c.named, func(m mention) bool { return test(m) == conflicts }) {
+		return c.named[0].text + ", " + c.named[1].text
+	}
+	return c.against(test)
+}
+
+// hasMovedOn reports whether the answer shows that a period which a figure borrows has stopped applying.
+func (j *judgement) hasMovedOn(f *figure, p *piece) bool {
 	c, s := f.claims[period], f.in
-	if c.reach != beside && (s.says(f.lead, f.trail+2, otherTimes) || f.hasSibling(p)) || c.reach >= above && p.live() && !strings.HasSuffix(p.Measure, "_return") {
-		return ""
+	switch {
+	case c.reach != beside && (s.says(f.lead, f.trail+2, otherTimes) || f.hasSibling(p)), c.reach >= above && p.live() && !strings.HasSuffix(p.Measure, "_return"):
+		return true
+	case c.reach != somewhere:
+		return false
 	}
-	// The answer may have moved on from the period last named: it gave this series for that one already, or is giving others for this.
-	if c.reach == somewhere && slices.ContainsFunc(j.used, func(other *piece) bool {
-		return other != p && other.valued() && other.Subject == p.Subject && (other.alongside(p) || other.inSeriesWith(p) && len(j.firstMentions[period]) > 0 && s.index > 0 && !s.cell)
-	}) {
-		return ""
-	}
+	// It is back at what was asked for, gave this series for that period already, or is giving others for this one.
+	return slices.ContainsFunc(j.question.all(period), func(m mention) bool { return m.dated() && p.covers(m, false) == fits }) ||
+		slices.ContainsFunc(j.used, func(other *piece) bool {
+			return other != p && other.valued() && other.Subject == p.Subject && (other.alongside(p) || other.inSeriesWith(p) && len(j.firstMentions[period]) > 0 && s.index > 0 && !s.cell)
+		})
+}
+
+// isOneOfSeveral reports whether the period named spans several values, of which a figure is the opening one or a quarter's.
+func (f *figure) isOneOfSeveral(p *piece) bool {
+	c, s := f.claims[period], f.in
+	opensMove := f.other != nil && f.other.at > f.at && f.attached() != nil && c.reach == sentence && len(s.all(period)) == 1 // "in 2024 ($5 [E1.1] to $6 [E1.2])"
+	opensYear := p.start == 0 && !p.live() && s.says(f.lead, f.trail+3, beginnings)
+	return opensMove || opensYear || p.months() == 3 && (len(s.figures) > 1 || s.says(0, len(s.tokens), " each every ")) && slices.ContainsFunc(c.named, func(m mention) bool {
+		return strings.Contains(m.text, "quarters") && m.dated() && m.periods[0].Year == p.label.Year && p.label.Part <= m.periods[0].Part
+	})
+}
+
+// periodClaim returns a figure's claim as it bears on a kind of value.
+func (f *figure) periodClaim(p *piece) claim {
+	c, s := f.claims[period], f.in
 	if p.metric != "" && p.isChange() {
 		if c.reach == sentence {
 			c.tolerated = slices.Concat(c.tolerated, s.all(period))
 		}
 		// The period that a change is measured from is not its own.
-		c.tolerated = slices.DeleteFunc(slices.Clone(c.tolerated), func(m mention) bool { return m.aside })
+		c.tolerated = lists.Filter(c.tolerated, func(m mention) bool { return !m.aside })
 	}
+	dated := lists.Filter(c.named, mention.dated)
 	// A column for "a year earlier" counts from its row's date.
 	if months := f.shift(); s.cell && months%12 == 0 && months != 0 {
-		for _, m := range lists.Filter(c.named, mention.dated) {
+		for _, m := range dated {
 			c.tolerated = append(slices.Clip(c.tolerated), m.shiftedBy(mention{shift: months}))
 		}
 	}
 	// A row's closing date is more exact than its year.
-	if exact := lists.Filter(c.named, func(m mention) bool { return m.dated() && m.periods[0].End != 0 }); s.cell && len(exact) == 1 && len(c.named) == 2 && !p.live() &&
-		!slices.ContainsFunc(c.named, func(m mention) bool {
-			return !m.dated() || m.periods[0].End == 0 && m.periods[0].Year != exact[0].periods[0].End.Time().Year()
+	if exact := lists.Filter(dated, func(m mention) bool { return m.periods[0].End != 0 }); s.cell && len(exact) == 1 && len(c.named) == 2 && !p.live() &&
+		slices.ContainsFunc(dated, func(m mention) bool {
+			return m.periods[0].End == 0 && m.periods[0].Year == exact[0].periods[0].End.Time().Year()
 		}) {
 		c.named = exact
-	}
-	if c.reach == somewhere && slices.ContainsFunc(j.question.all(period), func(m mention) bool { return m.dated() && p.covers(m, false) == fits }) {
-		return ""
-	}
-	// A quarter without a year takes one from the nearest words that have it.
-	var yearless, dated []mention
-	for _, m := range slices.Concat(c.named, s.all(period)) {
-		if len(m.periods) > 0 && m.periods[0].Latest() && m.periods[0].Span != query.Year {
-			yearless = append(yearless, m)
-		}
-	}
-	inside := yearless != nil || s.says(0, len(s.tokens), partsOfYears) || (c.reach >= above || s.cell && s.corner != nil && slices.ContainsFunc(append(slices.Concat(statementsOf(s.block.headings)...), s.corner), (*statement).speaksOfQuarters)) && j.speaksOfQuarters(s) ||
-		slices.ContainsFunc(s.all(period), func(m mention) bool {
-			return m.dated() && m.periods[0].Span != query.Year && p.covers(m, false) == fits
-		})
-	// "The comparable 2024 figure" is of as long a period as the one that it is compared with.
-	inside = inside || p.months() > 0 && p.months() < 12 && slices.ContainsFunc(j.given[s.block.unit()], func(other *figure) bool {
-		return other.Start < f.Start && other.in.index >= s.index-1 && !s.cell && other.value() != nil && other.value().inSeriesWith(p) && p.months() == other.value().months() && (p.lies(12, other.value()) || p.lies(-12, other.value()))
-	}) && !wholeYear().MatchString(s.words(0, len(s.tokens))) && !slices.ContainsFunc(c.named, func(m mention) bool { return len(m.text) > len("2024") })
-	if f.other != nil && f.other.at > f.at && f.attached() != nil && c.reach == sentence && len(s.all(period)) == 1 {
-		return "" // "in 2024 ($5 [E1.1] to $6 [E1.2])" starts before it
-	}
-	// A year opens with the balance that closed the one before.
-	if p.start == 0 && !p.live() && s.says(f.lead, f.trail+3, beginnings) {
-		return ""
-	}
-	for _, m := range c.named {
-		if len(m.periods) > 0 && m.periods[0].Year != 0 && m.periods[0].Span == query.Year {
-			dated = append(dated, m)
-		}
-	}
-	test := func(m mention) fit {
-		if c.reach == somewhere && (len(m.periods) == 0 || !p.lasts(m.periods[0]) || p.live() || m.periods[0].End != 0 && !j.closes(p.Subject, m.periods[0].End)) {
-			return moot
-		}
-		if (c.reach != beside || m.first < f.at && !s.cell) && !p.live() && j.isPriceDay(m) || c.reach != beside && p.Measure == "change_percent" && m.months > 0 {
-			return moot
-		}
-		if c.reach == sentence && m.dated() && m.periods[0].Span == query.AnySpan && s.word(m.first-1) == "on" && p.start != 0 && !p.live() && !j.closes(p.Subject, m.periods[0].End) {
-			return moot // the day of some event
-		}
-		// One company's closing date is not the next one's.
-		if owner := s.ownerOf(m); c.reach == sentence && m.dated() && m.periods[0].End != 0 && owner != nil && owner.value() != nil && owner.value().Subject != p.Subject &&
-			max(p.end-m.periods[0].End, m.periods[0].End-p.end) < 183 && p.lasts(m.periods[0]) {
-			return moot
-		}
-		// Under "Year ended January 31", a year is the one in which the period ends.
-		if s.cell && s.corner != nil && p.end != 0 && !p.worked() && !p.live() && len(m.text) == len("2024") && m.dated() && s.corner.says(0, len(s.corner.tokens), " ended ending ") && p.end.Time().Year() != m.periods[0].Year {
-			return conflicts
-		}
-		if m.dated() && m.periods[0].End == 0 && c.reach <= sentence && !s.cell && s.says(m.first-1, m.first, " early late mid ") {
-			return fitIf(p.end.Time().Year() == m.periods[0].Year)
-		}
-		// A change between two periods may follow on from words for the first.
-		if earlier, _, compares := p.pair(); compares && c.reach != beside && f.claims[period].reach == sentence && earlier.covers(m, inside) == fits && slices.ContainsFunc(s.figures, func(other *figure) bool { return other.value() == earlier }) {
-			return fits
-		}
-		return p.covers(m, inside)
-	}
-	if len(c.named) == 2 && len(dated) == 1 && len(yearless) > 0 && c.reach == beside && slices.ContainsFunc(c.named, func(m mention) bool { return m.text == yearless[0].text }) {
-		for _, m := range c.named {
-			if test(m) == conflicts {
-				return c.named[0].text + ", " + c.named[1].text
-			}
-		}
 	}
 	// Returns over every window end on one day, so only the window tells them apart.
 	if windows := lists.Filter(c.named, func(m mention) bool { return m.months > 0 }); windows != nil && strings.HasSuffix(p.Measure, "_return") {
 		c.named = windows
 	}
-	// "The first three quarters of 2024" may be given one by one.
-	if p.months() == 3 && slices.ContainsFunc(c.named, func(m mention) bool {
-		return strings.Contains(m.text, "quarters") && m.dated() && m.periods[0].Year == p.label.Year && p.label.Part <= m.periods[0].Part
-	}) && (len(s.figures) > 1 || s.says(0, len(s.tokens), " each every ")) {
-		return ""
+	return c
+}
+
+// isInsideYear reports whether a year that a figure is given for is only the one that its shorter period falls in.
+func (j *judgement) isInsideYear(f *figure, p *piece, c claim) bool {
+	s := f.in
+	headed := s.corner != nil && slices.ContainsFunc(append(slices.Concat(statementsOf(s.block.headings)...), s.corner), (*statement).speaksOfQuarters)
+	if s.says(0, len(s.tokens), partsOfYears) || (c.reach >= above || headed) && j.speaksOfQuarters(s) ||
+		slices.ContainsFunc(s.all(period), func(m mention) bool {
+			return m.dated() && m.periods[0].Span != query.Year && p.covers(m, false) == fits
+		}) {
+		return true
 	}
-	return c.against(test)
+	// "The comparable 2024 figure" is of as long a period as the one that it is compared with.
+	return !s.cell && p.months() > 0 && p.months() < 12 && !wholeYear().MatchString(s.words(0, len(s.tokens))) && !slices.ContainsFunc(c.named, func(m mention) bool { return !m.isBareYear() }) &&
+		slices.ContainsFunc(j.given[s.block.unit()], func(other *figure) bool {
+			v := other.value()
+			return other.Start < f.Start && other.in.index >= s.index-1 && v != nil && v.inSeriesWith(p) && (p.lies(12, v) || p.lies(-12, v))
+		})
+}
+
+func (m mention) isBareYear() bool { return m.dated() && len(m.text) == len("2024") }
+
+// fitsPeriod is [piece.covers] in the light of where the mention stands.
+func (j *judgement) fitsPeriod(f *figure, p *piece, m mention, inside bool) fit {
+	s, reach := f.in, f.claims[period].reach
+	earlier, _, compares := p.pair()
+	switch {
+	case j.isOfSomethingElse(f, p, m):
+		return moot
+	case s.corner != nil && s.corner.says(0, len(s.corner.tokens), " ended ending ") && m.isBareYear() && p.end != 0 && !p.worked() && !p.live() && p.end.Time().Year() != m.periods[0].Year:
+		return conflicts // under "Year ended January 31", a year is the one in which the period ends
+	case m.dated() && m.periods[0].End == 0 && reach <= sentence && !s.cell && s.says(m.first-1, m.first, " early late mid "):
+		return fitIf(p.end.Time().Year() == m.periods[0].Year)
+	case compares && reach == sentence && earlier.covers(m, inside) == fits && slices.ContainsFunc(s.figures, func(other *figure) bool { return other.value() == earlier }):
+		return fits // a change between two periods may follow on from words for the first
+	}
+	return p.covers(m, inside)
+}
+
+// isOfSomethingElse reports whether a time that a figure borrows is that of a price, an event or another company.
+func (j *judgement) isOfSomethingElse(f *figure, p *piece, m mention) bool {
+	const halfYear = 183
+	s, reach := f.in, f.claims[period].reach
+	switch {
+	case reach == somewhere && (len(m.periods) == 0 || !p.lasts(m.periods[0]) || p.live() || m.periods[0].End != 0 && !j.closes(p.Subject, m.periods[0].End)),
+		(reach != beside || m.first < f.at && !s.cell) && !p.live() && j.isPriceDay(m),
+		reach != beside && p.Measure == "change_percent" && m.months > 0:
+		return true
+	case reach != sentence || !m.dated():
+		return false
+	}
+	said, owner := m.periods[0], s.ownerOf(m)
+	return said.Span == query.AnySpan && s.word(m.first-1) == "on" && p.start != 0 && !p.live() && !j.closes(p.Subject, said.End) ||
+		said.End != 0 && owner != nil && owner.value() != nil && owner.value().Subject != p.Subject && max(p.end-said.End, said.End-p.end) < halfYear && p.lasts(said)
 }
 
 // closes reports whether a day ends any period of a company's that there is evidence for.

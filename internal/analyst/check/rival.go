@@ -42,15 +42,7 @@ func (j *judgement) betterThan(f *figure, p *piece) (dimension, *piece) {
 		case company:
 			rival = j.pointedTo(f, p, rivals, j.companyClues(f))
 		case period:
-			if quarters := lists.Filter(rivals, func(rival *piece) bool { return rival.months() == 3 }); p.months() > 3 && quarters != nil && !p.live() && thatQuarter().MatchString(f.in.words(f.span())) {
-				if rival = j.firstFree(f, quarters); rival != nil {
-					return d, rival
-				}
-			}
-			if p.months() == 12 && wholeYear().MatchString(f.in.words(f.span())) {
-				rivals = lists.Filter(rivals, func(rival *piece) bool { return rival.months() == 12 })
-			}
-			rival = j.pointedTo(f, p, rivals, j.periodClues(f, p, rivals))
+			rival = j.betterDated(f, p, rivals)
 		case metric:
 			// A passage's own words have decided what its numbers measure.
 			if p.table == nil {

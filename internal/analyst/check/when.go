@@ -18,35 +18,16 @@ func (j *judgement) periodClues(f *figure, p *piece, rivals []*piece) iter.Seq[c
 		if c.reach == beside && slices.ContainsFunc(c.named, func(m mention) bool { return m.dated() && p.covers(m, true) == fits }) {
 			return
 		}
-		if months := f.shift(); months < 0 && p.live() {
-			yield(func(p *piece) bool { return p.isMeantBy(mention{shift: months}, series) })
-			return
-		} else if months > 0 || months < 0 && (!p.isChange() || len(s.all(period)) == 1 && s.all(period)[0].first <= 1) {
-			if anchor := j.anchor(f, series); anchor != nil {
-				yield(func(p *piece) bool { return p.lies(months, anchor) })
+		if points, shifted := j.shiftClue(f, series); shifted {
+			if points != nil {
+				yield(points)
 			}
 			return
 		}
-		if c.reach == sentence && slices.ContainsFunc(c.named, func(m mention) bool { return m.shift > 0 }) && (s.figures[0].source == nil || !s.figures[0].source.valued()) {
+		if !yield(f.ownTime(series)) || j.speaksOfTrailing(f) && p.label.Span == query.TTM {
 			return
 		}
-		_, end := f.span()
-		own := lists.Filter(s.within(period, f.at, end), func(m mention) bool { return !m.aside && m.dated() })
-		if c.reach == beside {
-			own = append(own, lists.Filter(c.named, mention.pointsToOne)...)
-		}
-		if !yield(func(p *piece) bool {
-			// "The year ended December 31" singles out none of several years.
-			return slices.ContainsFunc(own, func(m mention) bool {
-				return p.isMeantBy(m, series) && (m.month == 0 || p.live() || slices.ContainsFunc(series, func(other *piece) bool { return !other.isMeantBy(m, series) }))
-			})
-		}) {
-			return
-		}
-		if j.speaksOfTrailing(f) && p.label.Span == query.TTM {
-			return
-		}
-		if first, _ := f.span(); s.says(first, end, " now currently ") && !f.contrasted && c.reach > sentence && !p.live() && !yield(func(p *piece) bool { return p.isLatest(series) }) {
+		if first, end := f.span(); s.says(first, end, " now currently ") && !f.contrasted && c.reach > sentence && !p.live() && !yield(func(p *piece) bool { return p.isLatest(series) }) {
 			return
 		}
 		if s.says(f.lead, f.trail+2, otherTimes+"when after itself once started began opened ") && !p.isChange() || s.says(f.lead, f.at, " when after itself following previously earlier ") {
@@ -55,28 +36,76 @@ func (j *judgement) periodClues(f *figure, p *piece, rivals []*piece) iter.Seq[c
 		if working := f.working(); !working(p) && !yield(working) {
 			return
 		}
-		if other := f.counterpart(); other != nil && other.value().inSeriesWith(p) {
-			now := other.value()
-			// With no date, a comparison is with the year or the quarter before, and at any rate with a period as long.
-			adjacent := func(p *piece) bool {
-				return p.lies(-12, now) || p.lies(-now.months(), now) || p.end < now.end && p.months() == 0
-			}
-			longer := otherTime().MatchString(scope{s}.unread()) || slices.ContainsFunc(slices.Concat(s.all(period), j.question.all(period)), func(m mention) bool {
-				return m.months > 0 || len(m.periods) > 0 && m.periods[0].Count > 1 || p.isMeantBy(m, series)
-			})
-			if !f.from || longer || other.at > f.at && len(s.all(period)) == 0 || yield(adjacent) {
-				yield(func(p *piece) bool { return p.months() == now.months() })
-			}
+		var rest iter.Seq[clue]
+		switch other := f.counterpart(); {
+		case other != nil && other.value().inSeriesWith(p):
+			rest = slices.Values(j.comparisonClues(f, other, series))
+		case other != nil && !yield(other.value().alongside), other == nil && f.contrasted:
 			return
-		} else if other != nil && !yield(other.value().alongside) || other == nil && f.contrasted {
-			return
+		default:
+			rest = j.focus(f, series)
 		}
-		for points := range j.focus(f, series) {
-			if !yield(points) {
-				return
-			}
-		}
+		rest(yield)
 	}
+}
+
+// shiftClue reports whether a figure is so long before or after some other time, and points to that period if the other is known.
+func (j *judgement) shiftClue(f *figure, series []*piece) (points clue, shifted bool) {
+	s, c, p := f.in, f.claims[period], series[0]
+	switch months := f.shift(); {
+	case months < 0 && p.live():
+		return func(p *piece) bool { return p.isMeantBy(mention{shift: months}, series) }, true
+	case months > 0 || months < 0 && (!p.isChange() || len(s.all(period)) == 1 && s.all(period)[0].first <= 1):
+		if anchor := j.anchor(f, series); anchor != nil {
+			points = func(p *piece) bool { return p.lies(months, anchor) }
+		}
+		return points, true
+	}
+	// "The next year it bought a rival for $5 and spent $3" has no dated value to go on from.
+	return nil, c.reach == sentence && slices.ContainsFunc(c.named, func(m mention) bool { return m.shift > 0 }) && (s.figures[0].source == nil || !s.figures[0].source.valued())
+}
+
+// ownTime points to the period that a figure's own words single out. "The year ended December 31" is none of several such years.
+func (f *figure) ownTime(series []*piece) clue {
+	_, end := f.span()
+	own := lists.Filter(f.in.within(period, f.at, end), func(m mention) bool { return !m.aside && m.dated() })
+	if c := f.claims[period]; c.reach == beside {
+		own = append(own, lists.Filter(c.named, mention.pointsToOne)...)
+	}
+	return func(p *piece) bool {
+		return slices.ContainsFunc(own, func(m mention) bool {
+			return p.isMeantBy(m, series) && (m.month == 0 || p.live() || slices.ContainsFunc(series, func(other *piece) bool { return !other.isMeantBy(m, series) }))
+		})
+	}
+}
+
+// comparisonClues say that a comparison with no date is with the year or the quarter before, and at any rate with a period as long.
+func (j *judgement) comparisonClues(f, other *figure, series []*piece) []clue {
+	s, now := f.in, other.value()
+	asLong := func(p *piece) bool { return p.months() == now.months() }
+	longer := otherTime().MatchString(scope{s}.unread()) || slices.ContainsFunc(slices.Concat(s.all(period), j.question.all(period)), func(m mention) bool {
+		return m.months > 0 || len(m.periods) > 0 && m.periods[0].Count > 1 || series[0].isMeantBy(m, series)
+	})
+	if !f.from || longer || other.at > f.at && len(s.all(period)) == 0 {
+		return []clue{asLong}
+	}
+	return []clue{func(p *piece) bool {
+		return p.lies(-12, now) || p.lies(-now.months(), now) || p.end < now.end && p.months() == 0
+	}, asLong}
+}
+
+// betterDated returns the rival of another period that the words point to, or nil.
+func (j *judgement) betterDated(f *figure, p *piece, rivals []*piece) *piece {
+	lasting := func(months int) []*piece {
+		return lists.Filter(rivals, func(rival *piece) bool { return rival.months() == months })
+	}
+	switch own := f.in.words(f.span()); {
+	case p.months() > 3 && !p.live() && thatQuarter().MatchString(own) && j.firstFree(f, lasting(3)) != nil:
+		return j.firstFree(f, lasting(3))
+	case p.months() == 12 && wholeYear().MatchString(own):
+		rivals = lasting(12)
+	}
+	return j.pointedTo(f, p, rivals, j.periodClues(f, p, rivals))
 }
 
 // speaksOfTrailing reports whether a figure's sentence, labels or context have a word for the last twelve months.
