@@ -59,7 +59,7 @@ func (f *figure) own(d dimension) claim {
 	}
 	// What a citation or a bracket closes off is the last figure's too.
 	before = lists.Filter(before, func(m mention) bool {
-		return f == s.figures[0] || !s.closesBracket(m.first, f.at) && (s.token(m.last+1).ids == nil || s.word(m.last+2) != ":")
+		return f == s.figures[0] || (d != period || !s.closesBracket(m.first, f.at)) && (s.token(m.last+1).ids == nil || s.word(m.last+2) != ":")
 	})
 	if len(before) == 0 {
 		return c

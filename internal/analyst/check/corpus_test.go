@@ -86,11 +86,15 @@ func (s *score) String() string {
 	return fmt.Sprintf("%d of %d (%.1f%%)", s.hits, s.tries, 100*float64(s.hits)/float64(max(s.tries, 1)))
 }
 
-// A tally counts the right answers that were flagged, and the faults that were caught.
-type tally struct{ flagged, caught score }
+// A tally counts the right answers that were flagged, the faults that were caught, and those that passed as verified.
+type tally struct{ flagged, caught, unmarked score }
 
 func (t *tally) String() string {
-	return fmt.Sprintf("right answers flagged %v; faults caught %v", &t.flagged, &t.caught)
+	text := fmt.Sprintf("right answers flagged %v; faults caught %v", &t.flagged, &t.caught)
+	if t.unmarked.tries > 0 {
+		text += fmt.Sprintf("; passed as verified %v", &t.unmarked)
+	}
+	return text
 }
 
 // answersIn returns the parts of a file that lines of "====" divide.

@@ -12,6 +12,7 @@ import (
 	"example.com/tickmark/filings/amount"
 	"example.com/tickmark/filings/fiscal"
 	"example.com/tickmark/internal/lists"
+	"example.com/tickmark/internal/mismatch"
 	"example.com/tickmark/runtime"
 )
 
@@ -115,14 +116,14 @@ type difference struct {
 }
 
 var differences = []difference{
-	{"The periods end on different dates", func(a, b *piece) bool {
+	{mismatch.Ends, func(a, b *piece) bool {
 		return a.Subject != b.Subject && !a.live() && a.end != 0 && b.end != 0 && !fiscal.Near(a.end, b.end)
 	}, func(p *piece) string { return p.Subject + " " + p.End }},
-	{"The periods differ in length", func(a, b *piece) bool {
+	{mismatch.Lengths, func(a, b *piece) bool {
 		const calendarSlack = 4
 		return !a.live() && a.start != 0 && b.start != 0 && a.days()-b.days() > calendarSlack
 	}, func(p *piece) string { return fmt.Sprintf("%s %s %d days", p.Subject, p.Period, p.days()) }},
-	{"The currencies differ and are not converted", func(a, b *piece) bool {
+	{mismatch.Currencies, func(a, b *piece) bool {
 		return amount.Currency(a.Unit) != amount.Currency(b.Unit)
 	}, func(p *piece) string { return p.Subject + " " + amount.Currency(p.Unit) }},
 	{"These come from different reports, so a stock split may lie between them", mayDifferBySplit, func(p *piece) string { return p.Subject + " " + p.Label + " " + p.Period }},
@@ -158,7 +159,7 @@ func (d difference) note(compared []*piece) string {
 	if sides == nil {
 		return ""
 	}
-	return d.heading + ": " + strings.Join(sides, "; ") + "."
+	return mismatch.Note(d.heading, sides)
 }
 
 // counterparts reports whether each of two companies' values is that company's latest.

@@ -149,7 +149,7 @@ func (j *judgement) isOfSomethingElse(f *figure, p *piece, m mention) bool {
 	}
 	said, owner := m.periods[0], s.ownerOf(m)
 	return said.Span == query.AnySpan && s.word(m.first-1) == "on" && p.start != 0 && !p.live() && !j.closes(p.Subject, said.End) ||
-		said.End != 0 && owner != nil && owner.value() != nil && owner.value().Subject != p.Subject && max(p.end-said.End, said.End-p.end) < halfYear && p.lasts(said)
+		said.End != 0 && owner != nil && owner.value() != nil && owner.value().Subject != p.Subject && max(p.end-said.End, said.End-p.end) < halfYear && p.lasts(said) && p.covers(m, false) != fits
 }
 
 // closes reports whether a day ends any period of a company's that there is evidence for.

@@ -86,35 +86,37 @@ func rightly(text string) string {
 }
 
 // TestSampleAnswers scores answers that a language model wrote, and labelled, from the tools' output.
-// Each folder with a calls.txt is a set.
+// Each folder with a calls.txt is a set. Those named unseen show how the check does on new wording: do not fit it to them.
 func TestSampleAnswers(t *testing.T) {
 	sets, _ := filepath.Glob("testdata/*/calls.txt")
-	var all tally
+	var fitted, unseen tally
 	for _, calls := range sets {
 		set := filepath.Dir(calls)
 		t.Run(filepath.Base(set), func(t *testing.T) {
+			if testing.Short() && strings.Contains(filepath.Base(set), "-") {
+				t.Skip("the numbered sets check thousands of answers")
+			}
+			own, all := &tally{}, &fitted
+			if strings.HasPrefix(filepath.Base(set), "unseen") {
+				all = &unseen
+			}
 			evidence := evidenceOf(t, set)
 			files, _ := filepath.Glob(filepath.Join(set, "*.md"))
-			var own tally
-			tallies := []*tally{&own, &all}
-			if filepath.Base(set) == unseen {
-				tallies = tallies[:1]
-				defer own.require(t, 3, 97)
-			}
 			for _, file := range files {
 				for _, answer := range answersIn(t, file) {
-					scoreAnswer(t, answer, evidence, tallies...)
+					scoreAnswer(t, answer, evidence, own, all)
 				}
 			}
-			t.Logf("SCORE of the set %s: %v", filepath.Base(set), &own)
+			t.Logf("SCORE of the set %s: %v", filepath.Base(set), own)
 		})
 	}
-	t.Logf("SCORE in all: %v", &all)
-	all.require(t, 2, 99)
+	t.Logf("SCORE in all, fitted: %v", &fitted)
+	t.Logf("SCORE in all, unseen: %v", &unseen)
+	fitted.require(t, 2, 99)
+	if unseen.flagged.tries > 0 {
+		unseen.require(t, 3, 97)
+	}
 }
-
-// unseen is the set that shows how the check does on new wording. Do not fit the check to it.
-const unseen = "unseen"
 
 func (got *tally) require(t *testing.T, flagged, caught int) {
 	if got.flagged.tries == 0 || got.flagged.hits*100 > got.flagged.tries*flagged || got.caught.hits*100 < got.caught.tries*caught {
@@ -143,12 +145,21 @@ func scoreAnswer(t *testing.T, answer string, evidence []runtime.Evidence, talli
 			_, words, _ := strings.Cut(option, ":")
 			wrong := rightly(answer[:at[0]] + words + answer[at[1]:])
 			hit := check.Answer(wrong, question, evidence, today).Unverified != nil
+			unmarked := !hit && isVerified(wrong, len(rightly(answer[:at[0]]+words)), evidence)
 			for _, each := range tallies {
 				each.caught.add(hit)
+				each.unmarked.add(unmarked)
 			}
 			if !hit {
 				t.Logf("MISSED %s\n%s", option, wrong)
 			}
 		}
 	}
+}
+
+// isVerified reports whether the figure nearest to a place in an answer is shown with no mark.
+func isVerified(answer string, at int, evidence []runtime.Evidence) bool {
+	figures := check.Figures(answer, evidence)
+	distance := func(f check.Figure) int { return max(f.Start-at, at-f.End) }
+	return figures == nil || slices.MinFunc(figures, func(a, b check.Figure) int { return distance(a) - distance(b) }).Standing == runtime.Verified
 }
