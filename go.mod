@@ -27,10 +27,10 @@ require (
 	github.com/riverqueue/river/rivertype v0.53.0
 	github.com/rivo/uniseg v0.4.7
 	github.com/rogpeppe/go-internal v1.16.0
-	github.com/samyfodil/wazy v0.9.1
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/segmentio/encoding v0.5.4
 	github.com/shopspring/decimal v1.6.0
+	github.com/tetratelabs/wazero v1.12.0
 	github.com/tidwall/gjson v1.22.4
 	github.com/tiktoken-go/tokenizer v0.10.0
 	github.com/tphakala/simd v1.16.0

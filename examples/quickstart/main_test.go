@@ -51,7 +51,7 @@ func TestAnotherModuleBuildsTheLibraryExample(t *testing.T) {
 	if out := goTool("run", "."); !strings.HasPrefix(out, "Take a coat.") {
 		t.Errorf("the example printed %q", out)
 	}
-	heavy := regexp.MustCompile(`(?m)^.*(openai-go|go-openai|anthropic|google.golang.org|ollama|eino-ext|/provider|sqlite|pgx|^database/sql$|pdf|wazy).*$`)
+	heavy := regexp.MustCompile(`(?m)^.*(openai-go|go-openai|anthropic|google.golang.org|ollama|eino-ext|/provider|sqlite|pgx|^database/sql$|pdf|wazero).*$`)
 	if found := heavy.FindAllString(goTool("list", "-deps", ".", "example.com/tickmark/middleware/...", "example.com/tickmark/runtime/adk"), -1); found != nil {
 		t.Errorf("an embedder would link %q", found)
 	}

@@ -15,11 +15,12 @@ import (
 
 	"github.com/klippa-app/go-pdfium"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
-	pdfiumwazy "github.com/klippa-app/go-pdfium/experimental/wazy"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/samyfodil/wazy"
-	"github.com/samyfodil/wazy/api"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 
 	"example.com/tickmark/filings/layout"
 )
@@ -42,22 +43,19 @@ const (
 var slots = make(chan struct{}, min(runtime.GOMAXPROCS(0), 4))
 
 // engine compiles PDFium on first use. That takes seconds, so the machine code is cached on disk.
-// wazy's code is about twice as fast as wazero's. Never Kill an instance: in wazy 0.9.1, a call
-// that reaches a closed one can crash the process.
 var engine = sync.OnceValues(func() (pdfium.Pool, error) {
-	config := wazy.NewRuntimeConfig().
-		WithCoreFeatures(api.CoreFeaturesV2 | api.CoreFeatureExceptionHandling).
-		WithMemoryLimitPages(maxMemoryPages).
-		WithTiering(false) // compiled whole and once, it needs no more compiling as it runs
+	config := wazero.NewRuntimeConfig().
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		WithMemoryLimitPages(maxMemoryPages)
 	if dir, err := os.UserCacheDir(); err == nil {
-		if cache, err := wazy.NewCompilationCacheWithDir(filepath.Join(dir, "tickmark", "pdfium")); err == nil {
+		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(dir, "tickmark", "pdfium")); err == nil {
 			config = config.WithCompilationCache(cache)
 		}
 	}
-	return pdfiumwazy.Init(pdfiumwazy.Config{
-		Context:  api.WithCompilationWorkers(context.Background(), cap(slots)),
+	return webassembly.Init(webassembly.Config{
+		Context:  experimental.WithCompilationWorkers(context.Background(), cap(slots)),
 		MaxIdle:  cap(slots),
-		MaxTotal: -1, RuntimeConfig: config, FSConfig: wazy.NewFSConfig(),
+		MaxTotal: -1, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(),
 		Stdout: io.Discard, Stderr: io.Discard,
 	})
 })
