@@ -86,7 +86,7 @@ func (f *figure) own(d dimension) claim {
 		for opens > 0 && s.word(opens-1) != "," {
 			opens--
 		}
-		return !s.isBackground(m) && (s.word(opens) != "which" || !s.says(m.last, f.at, " , ") || len(s.within(company, 0, opens)) != 1)
+		return !s.isBackground(m) && (!s.says(opens, opens+1, " which whose ") || !s.says(m.last, f.at, " , ") || len(s.within(company, 0, opens)) != 1)
 	}); d == company && main != nil {
 		before = main
 	}

@@ -125,7 +125,7 @@ func (c contest) isBarred() bool {
 	switch {
 	case n.basis != "" && rival.basis != "" && n.basis != rival.basis && c.said.own.has(n.basis),
 		n.metric != "" && c.said.own.has(n.metric) && !c.theirAll.has(n.metric),
-		rival.tabular != n.tabular && (!c.namesRival() || c.name.without(revenue).in(c.said.own) != nil):
+		rival.tabular != n.tabular && (c.named == nil || !c.namesRival() || c.name.without(revenue).in(c.said.own) != nil):
 		return true
 	case n.tabular:
 		return false

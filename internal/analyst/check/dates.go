@@ -153,7 +153,7 @@ func (p *piece) holdAt(m mention) fit {
 	switch {
 	case p.end == 0:
 		return moot
-	case said.End != 0 && said.Span == query.AnySpan && !said.MonthOnly && (window || p.Measure == "price" || strings.HasSuffix(p.Measure, "close")):
+	case said.End != 0 && said.Span == query.AnySpan && !said.MonthOnly && (window || p.Measure == "price" || p.Measure == "market_cap" || strings.HasSuffix(p.Measure, "close")):
 		const weekend = 3
 		return fitIf(said.End >= p.end && said.End-p.end <= weekend || window && fiscal.Near(said.End, p.start))
 	case !window:

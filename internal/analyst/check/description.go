@@ -37,6 +37,9 @@ func (j *judgement) descriptionOf(f *figure) *description {
 // ownWords returns those of a figure's clause and labels, and those that it takes over from before.
 func (j *judgement) ownWords(f *figure) words {
 	s, own := f.in, f.clauseWords()
+	if _, end := f.span(); end == f.trail && end < len(s.tokens) && strings.HasSuffix(s.word(end), "ed") {
+		own = append(own, s.telling(end, end+1)...) // "$1 billion remained under the $2 billion plan"
+	}
 	// A figure with no words of its own goes on from the one before, or gives what was asked for.
 	bare := !slices.ContainsFunc(own, func(word string) bool { return monthOf(strings.ToUpper(word[:1])+word[1:]) == 0 })
 	if at := slices.Index(s.figures, f); at > 0 && (bare || f.reachedBy() != nil) {

@@ -6,6 +6,7 @@ import (
 
 	"example.com/tickmark/filings"
 	"example.com/tickmark/filings/query"
+	"example.com/tickmark/internal/lists"
 	"example.com/tickmark/runtime"
 )
 
@@ -22,7 +23,6 @@ type ledger struct {
 
 func newLedger(evidence []runtime.Evidence) *ledger {
 	l := &ledger{byID: map[string]*piece{}, parts: map[string][]string{}, scanned: map[string][]query.Term{}, told: map[string]words{}}
-	var companies []filings.Company
 	for _, e := range evidence {
 		p := newPiece(e)
 		p.order = len(l.pieces)
@@ -38,17 +38,25 @@ func newLedger(evidence []runtime.Evidence) *ledger {
 		if name, ok := strings.CutSuffix(e.Label, " revenue"); ok && e.Kind == runtime.KindGap && name != strings.ToLower(name) && p.metric == "" {
 			l.addPart(name, p)
 		}
-		// What was not held is named as it was asked for, which is no second company once it is.
-		renamed := e.Kind == runtime.KindGap && slices.ContainsFunc(evidence, func(other runtime.Evidence) bool {
-			return other.Kind != runtime.KindGap && (strings.HasPrefix(squeeze(other.Subject), squeeze(e.Subject)) || slices.Contains(other.Aliases, query.Symbol(e.Subject)))
-		})
-		if e.Subject != "" && !p.worked() && !renamed && !slices.ContainsFunc(companies, func(c filings.Company) bool { return c.Name == e.Subject }) {
-			symbols := slices.DeleteFunc(slices.Clone(e.Aliases), func(alias string) bool { return alias != strings.ToUpper(alias) })
-			companies = append(companies, filings.Company{ID: int64(len(companies) + 1), Name: e.Subject, Tickers: symbols})
+	}
+	l.parser = query.NewParser(l.companies(), nil)
+	return l
+}
+
+// companies returns the subjects of the evidence. What was not held is named as it was asked for, which is no second company once it is.
+func (l *ledger) companies() (companies []filings.Company) {
+	for _, gaps := range []bool{false, true} {
+		for _, p := range l.pieces {
+			if p.Subject == "" || p.worked() || (p.Kind == runtime.KindGap) != gaps || slices.ContainsFunc(companies, func(c filings.Company) bool {
+				return c.Name == p.Subject || gaps && (strings.HasPrefix(squeeze(c.Name), squeeze(p.Subject)) || slices.Contains(c.Tickers, query.Symbol(p.Subject)))
+			}) {
+				continue
+			}
+			symbols := lists.Filter(p.Aliases, func(alias string) bool { return alias == strings.ToUpper(alias) })
+			companies = append(companies, filings.Company{ID: int64(len(companies) + 1), Name: p.Subject, Tickers: symbols})
 		}
 	}
-	l.parser = query.NewParser(companies, nil)
-	return l
+	return companies
 }
 
 func (l *ledger) scan(text string) []query.Term {

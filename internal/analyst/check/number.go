@@ -21,6 +21,8 @@ type number struct {
 	currency string
 	// scales are the powers of ten that a heading may give it.
 	scales []int32
+	// lapsed is set where that heading was an earlier table's.
+	lapsed bool
 	// tabular is set in a row rather than in a sentence.
 	tabular bool
 	// name is its row's caption or the words of its clause, head those of its column, and heading what it stands under.
@@ -54,6 +56,7 @@ type when struct {
 
 var (
 	scaleWord = lazy.Regexp(`(?i)thousands|millions|billions`)
+	pageScale = lazy.Regexp(`(?im)^(?:all )?(?:amounts|dollars|figures) (?:are )?in \w+.*\b(?:otherwise|unless)\b`)
 	noteMark  = lazy.Regexp(`^\(\d\)$`)
 	// notAmount is a year that heads a column, a length of time, or the number of a list's item.
 	notAmount = lazy.Regexp(`^(?i:20\d\d\s*%\s*change|\d\d?[ -](?:weeks?|months?)\b|\d\d?\)\pL)`)
@@ -88,8 +91,8 @@ func (l *ledger) numbersOf(p *piece) []number {
 // numbersIn reads a text line by line, as rows of tables and as prose.
 func (l *ledger) numbersIn(text string, scale int32) []number {
 	var numbers []number
-	var t table
-	if scale != 0 {
+	t := table{page: scalesIn(pageScale().FindString(text))}
+	if t.scales = t.page; scale != 0 {
 		t.scales = []int32{scale}
 	}
 	amounts, end, currency := findAmounts(text), 0, currencyIn(text)
@@ -170,8 +173,12 @@ func (l *ledger) inferScale(p *piece) {
 			continue
 		}
 		for i, n := range p.numbers {
-			if n.scales == nil && n.kind() == money && !containsAny(n.name, []string{" per ", "(dollars)"}) {
+			switch {
+			case n.kind() != money || containsAny(n.name, []string{" per ", "(dollars)"}):
+			case n.scales == nil:
 				p.numbers[i].scales = []int32{scale, 0}
+			case n.lapsed && n.currency != "":
+				p.numbers[i].scales = lists.Union([]int32{scale}, n.scales)
 			}
 		}
 		return

@@ -34,6 +34,8 @@ func (j *judgement) amountsOf(s *statement) []amount.Amount {
 var (
 	letterScale = lazy.Regexp(`(?:^|[^\w.,$+−-])([-−+]?\d{1,4})([kKmMbB])\b`)
 	wordUnit    = lazy.Regexp(`(?i)(?:^|[^\w.,+−-])([-−+]?\d+|` + numberWords + `)[ -]?(fold|times|shares|pct|points?)\b`)
+	// comparesSize tells "six times Tesla's" from "raised it six times".
+	comparesSize = lazy.Regexp(`^ (?:as (?:large|big|much|high)|that of|the size|larger|bigger|higher|(?:\p{Lu}[\pL&]* ?)+['’]s\b)`)
 	// plainEndings are how [amount.Find] knows the endings of those two.
 	plainEndings = map[string]string{"k": " thousand", "m": " million", "b": " billion", "fold": "x", "times": "x", "shares": " shares", "pct": "%", "points": " pp", "point": " pp"}
 )
@@ -55,7 +57,7 @@ func (j *judgement) looseAmounts(s *statement) (found []amount.Amount) {
 		}
 		for _, a := range amount.Find(digits + plainEndings[strings.ToLower(text[at[4]:at[5]])]) {
 			a.Text, a.Start, a.End = written, s.start+at[2], s.start+at[5]
-			if !notLoose.has(strings.ToLower(written)) && slices.ContainsFunc(j.citedAfter(a.End, s.end, 2), func(p *piece) bool {
+			if a.Unit == amount.Ratio && comparesSize().MatchString(text[at[5]:]) || !notLoose.has(strings.ToLower(written)) && slices.ContainsFunc(j.citedAfter(a.End, s.end, 2), func(p *piece) bool {
 				return a.Unit == p.Unit && a.Unit != "" || a.Unit == "" && (kindOf(p.Unit) == money || p.counts())
 			}) {
 				found = append(found, a)

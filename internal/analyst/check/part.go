@@ -64,7 +64,11 @@ func (j *judgement) narrowedBy(f *figure, p *piece) string {
 // isLedBy reports whether a mention is the subject of a figure: "AWS revenue was", "AWS had revenue of".
 func (f *figure) isLedBy(m mention) bool {
 	s := f.in
-	return m.last < f.at && (s.leadsFigure(m.last+1) || s.says(m.last+1, m.last+2, " had posted reported generated ") && s.leadsFigure(m.last+2))
+	next := m.last + 1
+	for s.says(next, next+1, " . had posted reported recorded generated ") {
+		next++
+	}
+	return m.last < f.at && s.leadsFigure(next)
 }
 
 // leavesPartOpen reports whether a figure that names no part is not plainly the whole company's either.
@@ -161,7 +165,7 @@ func (j *judgement) partsIn(sc scope, f *figure) clue {
 
 // alludesTo reports whether a figure's sentence means a value's part without its name: as "it", after words about that part alone, or as "the rest".
 func (j *judgement) alludesTo(f *figure, p *piece) bool {
-	if strings.Contains(p.part, "Other") && (scope{f.in}).says(" other others remaining rest outside elsewhere ") {
+	if strings.Contains(p.part, "Other") && (scope{f.in}).says(" other others remaining rest outside elsewhere beyond smaller ") {
 		return true
 	}
 	before := j.context(f.in)[0].mentions(part)

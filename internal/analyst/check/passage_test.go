@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -52,6 +53,16 @@ Total | 790 | 165
 (1) Includes commissions.`, `
 It bought «790 thousand¦column:165 thousand¦scale:790 million» Class A shares [E1.1].
 The average price in October was «$31.20¦period:$33.75¦digit:$1.00» [E1.1].`},
+
+	{"a scale for one table, and another for the page", `Sales by region were as follows (in billions):
+2024 | 2023
+Canada | $4.1 | $3.9
+No other country has a tenth of the company's sales, and no customer has as much either.
+2024 | 2023
+Grooming | $6,662 | $6,654
+Amounts in millions of dollars except as otherwise specified.`, `
+Canada had sales of «$4.1 billion¦scale:$4.1 million» in 2024 [E1.1].
+Grooming had sales of «$6,662 million¦scale:$6,662 billion» in 2024 [E1.1].`},
 
 	{"prose", `Gaming revenue increased $210 million or 14%, up 3% sequentially. Headset revenue decreased 14%.
 Rent was $48 million and $52 million in 2023 and 2024, respectively. A stronger dollar reduced sales by $17 million.
@@ -115,4 +126,23 @@ func TestNoPassageBearsOutANumberThatItLacks(t *testing.T) {
 			t.Errorf("%q gave %v", text, failed)
 		}
 	})
+}
+
+func BenchmarkPassage(b *testing.B) {
+	for _, rows := range []int{40, 400} {
+		b.Run(fmt.Sprint(rows, " rows"), func(b *testing.B) {
+			text, answer := "(in millions)\n2024 | 2023 | 2022\n", ""
+			for i := range rows {
+				name := fmt.Sprintf("Line%c%c", 'a'+i%26, 'a'+i/26)
+				if text += fmt.Sprintf("%s | %d | %d | %d\n", name, 3000+i, 5000+i, 7000+i); i < 20 {
+					answer += fmt.Sprintf("- %s was $%d million in 2024 [E1.1]\n", name, 3000+i)
+				}
+			}
+			for b.Loop() {
+				if failed := check.Answer(answer, "", passage(text), today).Unverified; failed != nil {
+					b.Fatal(failed)
+				}
+			}
+		})
+	}
 }

@@ -123,7 +123,7 @@ func (j *judgement) opposes(f *figure, n number) bool {
 	case f.lost:
 		return theirs > 0 && (!n.change || n.kind() == proportion) || theirs == 0 && n.sign > 0 && (f.in.word(f.first-1) == "negative" || strings.Contains(n.metric, "equity")) && !ofPayments().MatchString(n.name)
 	case ours != 0 && (!n.change || !n.tabular && f.in.says(f.at, f.at+4, winds)):
-		return ours*theirs < 0 || theirs == 0 && n.tabular && n.sign < 0 && ours > 0 && f.in.says(f.lead, f.at+4, " inflow inflows provided ")
+		return ours*theirs < 0 || theirs == 0 && n.tabular && n.sign < 0 && ours > 0 && (f.in.says(f.lead, f.at+4, " inflow inflows provided ") || n.signed && !ofPayments().MatchString(n.name+n.head))
 	}
 	return j.dropsBrackets(f, n)
 }

@@ -13,7 +13,10 @@ import (
 
 // A table is what the lines of a passage have said so far of the rows to come.
 type table struct {
-	scales []int32
+	// scales are those in force, and page those that a note gives for all that has none of its own.
+	scales, page []int32
+	// lapsed is set once prose has followed the rows that the scales were given for.
+	lapsed bool
 	// title is the last short line, intro the sentence that announced the rows, and caption the last row's.
 	title, intro, caption string
 	// above are the lines since the last row or sentence, which may head the next row.
@@ -62,7 +65,7 @@ func (t *table) read(line string, start int, numbers []number) {
 		t.readOther(line, len(numbers) > 0)
 	}
 	for i := range numbers {
-		numbers[i].scales, numbers[i].heading = t.scales, t.title
+		numbers[i].scales, numbers[i].lapsed, numbers[i].heading = t.scales, t.lapsed, t.title
 	}
 	switch {
 	case slots == nil:
@@ -89,8 +92,9 @@ func (t *table) read(line string, start int, numbers []number) {
 func (t *table) readOther(line string, hasNumbers bool) {
 	const longestTitle = 10
 	line = strings.TrimSpace(line)
-	if scales := scalesIn(line); scales != nil {
-		t.scales = scales
+	scales := scalesIn(line)
+	if scales != nil {
+		t.scales, t.lapsed = scales, false
 	}
 	words := len(strings.Fields(line))
 	switch cells := strings.Split(line, "|"); {
@@ -103,7 +107,10 @@ func (t *table) readOther(line string, hasNumbers bool) {
 			t.title = line
 		}
 	default:
-		*t = table{scales: t.scales, title: t.title}
+		*t = table{scales: t.scales, page: t.page, lapsed: t.lapsed || scales == nil && t.caption != "", title: t.title}
+		if t.lapsed && t.page != nil {
+			t.scales, t.lapsed = t.page, false
+		}
 		if sentences := sentenceBreak().Split(line, -1); announces().MatchString(line) {
 			t.intro = sentences[len(sentences)-1]
 		}
@@ -179,7 +186,7 @@ func (t *table) scale(caption string, slots []slot) {
 	own := scalesIn(caption)
 	for _, s := range numbersAmong(slots) {
 		if scales := append(scalesIn(s.head), own...); scales != nil {
-			s.scales = scales
+			s.scales, s.lapsed = scales, false
 		} else if s.scales == nil && t.rowScales != nil && !strings.Contains(caption, "(dollars)") && s.Precision == t.rowPrecision {
 			s.scales = append(slices.Clip(t.rowScales), 0)
 		}
@@ -196,7 +203,7 @@ func (t *table) scale(caption string, slots []slot) {
 func (t *table) sign(caption string, slots []slot) {
 	var signs []int
 	for _, s := range numbersAmong(slots) {
-		if !s.change && (s.Unit == amount.Percent || t.periods != nil && s.when.known) {
+		if !s.change && (s.Unit == amount.Percent || t.periods == nil || s.when.known) {
 			signs = append(signs, s.Value.Sign())
 		}
 	}
@@ -207,6 +214,6 @@ func (t *table) sign(caption string, slots []slot) {
 			t.falling = lists.AppendNew(t.falling, i)
 		}
 		s.change = s.change || percent && (t.percents || ofChanges().MatchString(caption+s.head) || slices.Contains(t.falling, i) && !ofShares().MatchString(caption))
-		s.sign, s.signed = s.Value.Sign(), s.change || mixed && (percent || t.periods != nil)
+		s.sign, s.signed = s.Value.Sign(), s.change || mixed
 	}
 }

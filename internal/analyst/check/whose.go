@@ -100,7 +100,7 @@ func (j *judgement) otherCompany(f *figure, p *piece) string {
 	if p.Subject == "" || isIndex && f.in.says(0, len(f.in.tokens), " index market benchmark 500 nasdaq dow ") {
 		return ""
 	}
-	if p.Subject == wholePortfolio && (f.claims[company].reach >= above || f.in.says(f.lead, f.trail+2, " portfolio total overall combined ")) {
+	if p.Subject == wholePortfolio && (f.claims[company].reach >= above || f.in.says(f.lead, f.trail+2, " portfolio total overall combined positions holdings altogether ")) {
 		return ""
 	}
 	if p.Measure == "weight" && !slices.ContainsFunc(f.claims[company].named, func(m mention) bool { return m.names[0] != wholePortfolio }) {
