@@ -40,7 +40,7 @@ type Figure struct {
 // Figures returns the figures of an answer that has been through the check, in
 // order. Evidence should be all of the thread's.
 func Figures(answer string, evidence []runtime.Evidence) []Figure {
-	body, _ := Split(answer)
+	body, appendix := Split(answer)
 	recent, _ := reaching(body, earliestCall(runtime.LastCall, runtime.Citations(body))-lookback, func(call int) ([]runtime.Evidence, error) {
 		first := slices.IndexFunc(evidence, func(e runtime.Evidence) bool { return runtime.CallOf(e.ID) >= call })
 		return evidence[max(first, 0):], nil
@@ -48,7 +48,7 @@ func Figures(answer string, evidence []runtime.Evidence) []Figure {
 	j := trace(body, "", recent)
 	var figures []Figure
 	for _, f := range j.figures {
-		j.keepMark(f)
+		j.keepVerdict(f, appendix != "")
 		figures = append(figures, f.Figure)
 	}
 	return figures

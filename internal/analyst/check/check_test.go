@@ -347,3 +347,15 @@ func BenchmarkAnswer(b *testing.B) {
 		})
 	}
 }
+
+func TestAFigureThatPassedByItsQuestionStaysPassed(t *testing.T) {
+	evidence := []runtime.Evidence{{ID: "E1.1", Kind: runtime.KindFact, Standing: runtime.Verified, Subject: "Acme Corporation", Measure: "operating_income", Label: "Operating income", Value: "-34500000", Unit: "USD"}}
+	const draft = "$34.5 million [E1.1]."
+	result := check.Answer(draft, "What was Acme's operating loss?", evidence, today)
+	if figures := check.Figures(result.Text, evidence); result.Unverified != nil || figures[0].Standing != runtime.Verified {
+		t.Errorf("unverified %v, figures %v", result.Unverified, figures)
+	}
+	if figures := check.Figures(draft, evidence); figures[0].Standing != "" {
+		t.Errorf("a draft that was never checked has %v", figures)
+	}
+}

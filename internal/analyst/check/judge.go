@@ -186,13 +186,22 @@ func (j *judgement) fail(f *figure, problem string) {
 	f.Evidence, f.Standing, f.Problem, f.meant = "", "", problem, nil
 }
 
-// keepMark lets a stored answer keep the verdicts that rested on its question.
-func (j *judgement) keepMark(f *figure) {
+// keepVerdict lets a stored answer keep the verdicts that it was given, which may have rested on its question.
+// Checked is set if code wrote its appendix, so that a figure without a mark has passed.
+func (j *judgement) keepVerdict(f *figure, checked bool) {
 	switch rest := j.text[markPlace(j.text, f):]; {
 	case strings.HasPrefix(rest, usersMark):
 		f.Evidence, f.Standing, f.Problem = "", runtime.Estimate, ""
 	case strings.HasPrefix(rest, failedMark):
 		j.fail(f, cmp.Or(f.Problem, j.misplaced(f), "it is not what the question asked for"))
+	case checked && f.Standing == "":
+		ids, _ := j.citationsOf(f)
+		for _, p := range j.find(ids) {
+			if p.valued() && j.shows(f, p.value, p.Unit) || slices.ContainsFunc(j.numbersOf(p), func(n number) bool { return j.equals(f, n) }) {
+				j.pass(f, p)
+				return
+			}
+		}
 	}
 }
 

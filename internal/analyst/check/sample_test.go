@@ -144,8 +144,10 @@ func scoreAnswer(t *testing.T, answer string, evidence []runtime.Evidence, talli
 		for _, option := range strings.Split(strings.Trim(answer[at[0]:at[1]], "«»"), "¦")[1:] {
 			_, words, _ := strings.Cut(option, ":")
 			wrong := rightly(answer[:at[0]] + words + answer[at[1]:])
-			hit := check.Answer(wrong, question, evidence, today).Unverified != nil
-			unmarked := !hit && isVerified(wrong, len(rightly(answer[:at[0]]+words)), evidence)
+			result := check.Answer(wrong, question, evidence, today)
+			_, appendix := check.Split(result.Text)
+			hit := result.Unverified != nil
+			unmarked := !hit && isVerified(wrong+appendix, len(rightly(answer[:at[0]]+words)), evidence)
 			for _, each := range tallies {
 				each.caught.add(hit)
 				each.unmarked.add(unmarked)
