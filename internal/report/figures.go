@@ -27,6 +27,8 @@ func TraceFigures(sections []*Section) {
 	tracing.SetLimit(goruntime.GOMAXPROCS(0))
 	for _, s := range sections {
 		tracing.Go(func() error {
+			// A panic here would end the process. Figures raises it again for whoever asks for them.
+			defer func() { _ = recover() }()
 			s.Figures()
 			return nil
 		})

@@ -9,8 +9,9 @@ import { listenForKeys } from "./keys.js";
 import { libraryView } from "./library.js";
 import { portfolioView } from "./portfolio.js";
 import { reportsView } from "./reports.js";
-import { applyTheme, startSidebar } from "./sidebar.js";
+import { startSidebar } from "./sidebar.js";
 import { keepFresh, load } from "./store.js";
+import { applyTheme } from "./theme.js";
 import { threadView } from "./thread.js";
 import { empty, messageOf } from "./widgets.js";
 

@@ -2,7 +2,7 @@
 import { call } from "./api.js";
 import { fill, h, href, sync } from "./dom.js";
 import { ownerOf, refresh, store, subscribe } from "./store.js";
-import { action, dotted, empty, heading, messageOf, toast, when } from "./widgets.js";
+import { action, dotted, empty, heading, messageOf, problemLine, showProblem, toast, when } from "./widgets.js";
 
 /** @type {View} */
 export async function approvalsView(root, _route, signal) {
@@ -25,7 +25,7 @@ const asText = (value) => (typeof value === "string" ? value : JSON.stringify(va
 function card(request, inInbox) {
   const outcome = request.kind === "outcome", values = Object.entries(request.arguments ?? {});
   const fields = h("dl", "fields", values.map(([name, value]) => [h("dt", {}, plain(name)), h("dd", { tabIndex: 0 }, plain(asText(value)))]));
-  const reason = h("input", { placeholder: "Reason (optional)", ariaLabel: "Reason" }), problem = h("p", { className: "problem", role: "alert", hidden: true });
+  const reason = h("input", { placeholder: "Reason (optional)", ariaLabel: "Reason" }), problem = problemLine();
   /** @type {(() => object | undefined) | undefined} */
   let edited;
 
@@ -37,7 +37,7 @@ function card(request, inInbox) {
       await call("POST", ["approvals", request.id], { body });
       if (inInbox) toast(`${request.tool}: ${outcome ? "recorded" : approved ? "approved" : "rejected"}.`);
     } catch (error) {
-      Object.assign(problem, { textContent: messageOf(error), hidden: false });
+      showProblem(problem, error);
     }
     await refresh();
   };

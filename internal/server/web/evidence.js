@@ -1,7 +1,7 @@
 // The panel that shows where a figure came from: its page with the place highlighted, or its formula and inputs.
 import { call } from "./api.js";
 import { byId, fill, h, href, rendered } from "./dom.js";
-import { action, dotted, messageOf } from "./widgets.js";
+import { action, dotted, finding, messageOf } from "./widgets.js";
 
 const standings = {
   verified: "Read by code from a structured source, or calculated from such values",
@@ -81,6 +81,6 @@ function sourceLine({ title, file, page, place, url, document: id }, own) {
 /** @param {Api["EvidenceView"]} input @param {(id: string) => void} follow */
 function inputOf(input, follow) {
   return h("div", "input",
-    h("button", { className: "finding", onclick: () => follow(input.id) }, h("span", "id", input.id), h("span", {}, input.title), h("span", "value", input.shown)),
+    h("button", { className: "finding", onclick: () => follow(input.id) }, finding(input.id, input.title, input.shown)),
     input.html ? rendered("", input.html) : h("p", "soft small", input.working || input.source?.title));
 }

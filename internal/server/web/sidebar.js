@@ -3,6 +3,7 @@ import { token } from "./api.js";
 import { byId, h, href, sync } from "./dom.js";
 import { showKeys } from "./keys.js";
 import { ownerOf, refresh, store, subscribe } from "./store.js";
+import { switchTheme } from "./theme.js";
 import { action, dotted, status, when } from "./widgets.js";
 
 const pageSize = store.listing.limit;
@@ -28,17 +29,6 @@ export function startSidebar() {
 /** On a phone the sidebar is a menu. @param {boolean} open */
 export function showMenu(open) {
   byId("menu").ariaExpanded = String(open);
-}
-
-export function applyTheme() {
-  document.documentElement.className = localStorage.getItem("theme") ?? "";
-}
-
-/** Going back to the system's theme follows the system again. */
-function switchTheme() {
-  const other = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
-  localStorage.setItem("theme", localStorage.getItem("theme") === other ? "" : other);
-  applyTheme();
 }
 
 function showOlder() {

@@ -1,6 +1,7 @@
 // What the whole page knows: who is signed in, the threads, and what waits. It is read again every few seconds.
 import { call, Refusal } from "./api.js";
 import { byId } from "./dom.js";
+import { coalesced, pause } from "./pacing.js";
 import { messageOf } from "./widgets.js";
 
 export const store = {
@@ -19,27 +20,6 @@ const changes = new EventTarget();
 export function subscribe(show, signal) {
   changes.addEventListener("change", show, { signal });
   show();
-}
-
-/** @param {number} milliseconds */
-export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-/**
- * Returns `work` such that calls during one run share a single further run, a little later.
- * @param {() => Promise<void>} work
- * @param {number} gap in milliseconds
- */
-export function coalesced(work, gap) {
-  let last = Promise.resolve();
-  /** @type {Promise<void> | undefined} */
-  let queued;
-  return () => {
-    if (!queued) {
-      queued = last.then(() => ((queued = undefined), work()));
-      last = queued.catch(() => {}).then(() => pause(gap));
-    }
-    return queued;
-  };
 }
 
 export async function load() {

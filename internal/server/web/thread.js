@@ -4,8 +4,9 @@ import { approvalParts } from "./approvals.js";
 import { composer } from "./ask.js";
 import { fill, h, href, rendered, sync } from "./dom.js";
 import { openEvidenceOnClick } from "./evidence.js";
+import { coalesced } from "./pacing.js";
 import { shareButton } from "./share.js";
-import { coalesced, ownerOf, refresh, store, subscribe } from "./store.js";
+import { ownerOf, refresh, store, subscribe } from "./store.js";
 import { turnParts } from "./turn.js";
 import { action, dotted, empty, heading, removal, status } from "./widgets.js";
 

@@ -1,6 +1,6 @@
 // One question of a thread: its checklist, its answer and charts, and what people decided.
-import { fill, h, href, rendered } from "./dom.js";
-import { counted, dotted, when } from "./widgets.js";
+import { h, href, rendered } from "./dom.js";
+import { counted, dotted, finding, when } from "./widgets.js";
 
 /**
  * @param {Api["Turn"]} turn
@@ -48,7 +48,7 @@ function callOf(call, owner) {
       call.subagent.todos_total > 0 && ` · ${call.subagent.todos_done}/${call.subagent.todos_total}`),
     call.result && h("p", "result", call.result),
     call.evidence?.map(({ id, title, value }) => {
-      const link = h("a", { href: `#${id}`, className: "finding" }, h("span", "id", id), h("span", {}, title), h("span", "value", value));
+      const link = h("a", { href: `#${id}`, className: "finding" }, finding(id, title, value));
       link.dataset.evidence = id;
       return link;
     }));
@@ -70,16 +70,13 @@ function verdict(kind, { approved, edit }) {
   return edit ? "edited and approved" : approved ? "approved" : "rejected";
 }
 
-/** Charts go above the answer's notes and sources, a wide table scrolls by itself, and its dates stay whole. @param {Api["Turn"]} turn */
+/** Charts go above the answer's notes and sources, and a wide table scrolls by itself. @param {Api["Turn"]} turn */
 function answer({ html, charts = [] }) {
   const element = rendered("answer", html);
   for (const table of element.querySelectorAll("table")) {
     const frame = h("div", "scroll");
     table.replaceWith(frame);
     frame.append(table);
-  }
-  for (const cell of element.querySelectorAll("td:not(:has(*))")) {
-    fill(cell, (cell.textContent ?? "").split(/(\d{4}-\d\d-\d\d)/).map((part, i) => (i % 2 ? h("time", {}, part) : part)));
   }
   const rule = [...element.querySelectorAll(":scope > hr")].at(-1) ?? null;
   if (charts.length) element.insertBefore(h("div", "charts", charts.map((svg) => rendered("frame", svg))), rule);

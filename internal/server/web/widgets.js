@@ -4,6 +4,15 @@ import { byId, h } from "./dom.js";
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
+/** A line that stays hidden until it is given to `showProblem`. */
+export const problemLine = () => h("p", { className: "problem", role: "alert", hidden: true });
+
+/** @param {HTMLElement} line @param {unknown} error */
+export const showProblem = (line, error) => Object.assign(line, { textContent: messageOf(error), hidden: false });
+
+/** The parts of a row for one piece of evidence. @param {string} id @param {Child} title @param {Child} value */
+export const finding = (id, title, value) => [h("span", "id", id), h("span", {}, title), h("span", "value", value)];
+
 /** Shows a note for a moment, or a problem for longer. @param {string} text */
 export function toast(text, problem = false) {
   const note = h("button", { className: problem ? "toast problem" : "toast", title: "Dismiss", onclick: () => note.remove() }, text);
@@ -36,13 +45,13 @@ export function action(label, act, className = "") {
  * @param {{label: string, act: () => unknown}} [accept]
  */
 export function dialog(title, content, accept) {
-  const problem = h("p", { className: "problem", role: "alert", hidden: true });
+  const problem = problemLine();
   const submit = async () => {
     try {
       await accept?.act();
       box.close();
     } catch (error) {
-      Object.assign(problem, { textContent: messageOf(error), hidden: false });
+      showProblem(problem, error);
     }
   };
   /** @type {HTMLDialogElement} */
