@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/tickmark/filings/query"
 	"example.com/tickmark/internal/lazy"
@@ -72,7 +73,7 @@ func tellingTerms(terms []query.Term) (found words) {
 		case i > 0 && len(t.Text) == 1 && terms[i-1].Word == "class":
 			found = lists.AppendNew(found, "class_"+t.Word)
 		case len(t.Word) == len("class a") && strings.HasPrefix(t.Word, "class "):
-			found = append(found, "clas", strings.ReplaceAll(t.Word, " ", "_"))
+			found = append(found, stem("class"), strings.ReplaceAll(t.Word, " ", "_"))
 		case t.Kind == query.Number && len(t.Word) == 3 && i > 0 && terms[i-1].Kind != query.Mark && terms[i-1].Text != terms[i-1].Word:
 			found = append(found, t.Word) // "Dynamics 365"
 		case t.Kind == query.MetricTerm:
@@ -83,7 +84,7 @@ func tellingTerms(terms []query.Term) (found words) {
 			fallthrough
 		case isContent(t) && len(t.Word) > 1 && !linking.has(t.Word), t.Kind == query.UnknownTerm, meaningful.has(t.Word):
 			for _, word := range keyWords(t.Text) {
-				found = lists.AppendNew(found, cmp.Or(synonyms[stem(word)], placeStem(word)))
+				found = lists.AppendNew(found, cmp.Or(synonyms()[stem(word)], placeStem(word)))
 			}
 		case t.Text == "US" || t.Text == "U.S":
 			found = append(found, "unit", "stat")
@@ -92,12 +93,19 @@ func tellingTerms(terms []query.Term) (found words) {
 	return found
 }
 
-// synonyms are stems that answers and filings use for one thing.
-var synonyms = map[string]string{
-	"made": "produc", "built": "produc", "manufactur": "produc", "shipp": "deliver", "repaid": "repay", "repayment": "repay", "borrow": "issuanc",
-	"staff": "employe", "workforc": "employe", "headcount": "employe", "peopl": "employe", "worker": "employe",
-	"employ": "employe", "buyback": "repurchas", "ad": "advertis", "ads": "advertis", "currenc": "exchang", "fx": "exchang",
-}
+// synonyms maps the stems of words that answers and filings use for one thing to that of the first.
+var synonyms = sync.OnceValue(func() map[string]string {
+	stems := map[string]string{}
+	for _, group := range []string{
+		"produced made built manufactured", "delivered shipped", "repay repaid repayment", "issuance borrowed", "repurchased buyback",
+		"employees staff workforce headcount people workers employed", "advertising ad ads", "exchange currency fx",
+	} {
+		for word := range strings.FieldsSeq(group) {
+			stems[stem(word)] = stem(strings.Fields(group)[0])
+		}
+	}
+	return stems
+})
 
 var ofPlace = lazy.Regexp(`^(.{4,}?)(?:ian|ean|an|ia|ese|a)$`)
 
